@@ -33,6 +33,7 @@ mod sat;
 mod screen;
 mod simd;
 pub mod stone;
+mod wording;
 
 pub use analysis::{Analysis, Conflict, Flags, Forced, Model, Options, Scope, Status};
 pub use board::{Cell, Grid, Layout, MAX_CELLS, MAX_SIDE, Position, Tile, Topology};

@@ -20,7 +20,8 @@ use num_bigint::{BigInt, Sign};
 use num_rational::BigRational;
 
 use crate::error::{Error, Result};
-use crate::formats::text::{counted, invalid, is_space, lines, quote};
+use crate::formats::text::{invalid, is_space, lines, quote};
+use crate::wording::counted;
 
 /// The most stones of each colour. At the limit, the fraction has about 830,000 digits a side.
 pub const MAX_STONES: u64 = 1_000_000;

@@ -10,6 +10,7 @@ use crate::constraints::{Prior, Problem};
 use crate::count::{Counter, Request};
 use crate::error::{Error, Result};
 use crate::sat;
+use crate::wording::counted;
 
 /// A conflict's words name about this many cells at most.
 const NAMED_CELLS: usize = 12;
@@ -147,7 +148,8 @@ impl fmt::Display for Conflict {
         if named < self.cells.len() {
             parts.push(format!("{} more clues and flags", self.cells.len() - named));
         }
-        parts.extend(self.total.as_ref().map(|(total, _)| format!("the total of {}", mines(*total))));
+        parts
+            .extend(self.total.as_ref().map(|(total, _)| format!("the total of {}", counted(total, "mine"))));
         match parts.as_slice() {
             [only] if self.total() => write!(f, "{only} does not fit on the hidden cells")?,
             [only] => write!(f, "{only} has too few hidden neighbours")?,
@@ -158,9 +160,11 @@ impl fmt::Display for Conflict {
         if let Some((total, feasible)) = &self.total {
             match (*feasible.start(), *feasible.end()) {
                 (fewest, most) if fewest == most => {
-                    write!(f, "; the position needs exactly {}", mines(most))?
+                    write!(f, "; the position needs exactly {}", counted(most, "mine"))?
                 }
-                (fewest, most) => write!(f, "; the position allows from {fewest} to {}", mines(most))?,
+                (fewest, most) => {
+                    write!(f, "; the position allows from {fewest} to {}", counted(most, "mine"))?
+                }
             }
             if feasible.contains(total) {
                 write!(f, ", but not {total}")?;
@@ -169,8 +173,4 @@ impl fmt::Display for Conflict {
         self.unfinished
             .map_or(Ok(()), |limit| write!(f, " ({limit} stopped the search for a smaller conflict)"))
     }
-}
-
-fn mines(count: usize) -> String {
-    format!("{count} mine{}", if count == 1 { "" } else { "s" })
 }

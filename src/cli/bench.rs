@@ -11,10 +11,10 @@ use super::crosscheck::{above_zero, at_least_zero, read_text};
 use super::exit::{Exit, Outcome, tell};
 use super::simulate::OutputArgs;
 use crate::analysis::Options;
-use crate::formats::text::counted;
 use crate::lab::bench::{self, Attempt, Comparison, Entrant, Results, Setup, csv, html, json, text};
 use crate::lab::run::{RunArgs, Shards};
 use crate::lab::suite::{self, Suite};
+use crate::wording::counted;
 
 /// Race mineproof and other solvers over a suite, counting only right answers
 #[derive(clap::Args)]

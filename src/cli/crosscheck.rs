@@ -12,7 +12,7 @@ use super::engine::EngineArgs;
 use super::exit::{Exit, Outcome, tell};
 use super::input::{InputArgs, Item};
 use crate::Error;
-use crate::formats::text::{counted, decode};
+use crate::formats::text::decode;
 use crate::lab::crosscheck::junit::Junit;
 use crate::lab::crosscheck::{Baseline, Checked, Checker, Mix, Process, Report, Settings, Solver, json};
 use crate::lab::generate::Family;
@@ -20,6 +20,7 @@ use crate::lab::solver::AnswerKey;
 use crate::play::Board;
 use crate::render::json::error_line;
 use crate::render::terminal::printable;
+use crate::wording::counted;
 
 /// Find another solver's bugs, and a small board that shows each
 ///

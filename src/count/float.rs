@@ -16,7 +16,7 @@ use crate::constraints::refill;
 
 /// Counts over this many cells cannot overflow, and weights this large cannot underflow.
 const PLAIN_CELLS: u32 = 960;
-const PLAIN_WEIGHT: f64 = 1e-290;
+pub(super) const PLAIN_WEIGHT: f64 = 1e-290;
 /// The share of all weight that trimming may lose: at first, and if the total turns out so rare
 /// under every tilt that the first was too much.
 const TRIMMING: [f64; 2] = [1e-16, 1e-130];

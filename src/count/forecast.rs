@@ -12,6 +12,7 @@ use num_bigint::BigUint;
 
 use super::binomial;
 use super::counter::Counter;
+use super::float::PLAIN_WEIGHT;
 use super::frame::Window;
 use super::meter::Meter;
 use super::passes::{Filling, Numbers, Passes};
@@ -22,9 +23,8 @@ use crate::constraints::{NONE, Prior, Problem, Value, refill};
 
 const LANES: usize = 8;
 type Lanes = [f64; LANES];
-/// Counts over this many cells cannot overflow, and weights this large cannot underflow.
+/// Counts over this many cells cannot overflow.
 const MOST_CELLS: usize = 900;
-const LEAST_WEIGHT: f64 = 1e-290;
 
 /// What a problem leaves out.
 #[derive(Debug, Clone, Copy)]
@@ -137,7 +137,7 @@ impl Forecaster {
         let ways = Self::ln_binomial(window.interior as usize, window.most_inside as usize);
         let mut weight = libm::exp(ways - around.scale);
         for (at, inside) in window.offsets.clone().zip(window.inside()) {
-            self.weights[at] = Some(weight).filter(|&weight| weight > LEAST_WEIGHT)?;
+            self.weights[at] = Some(weight).filter(|&weight| weight > PLAIN_WEIGHT)?;
             weight *= f64::from(inside) / f64::from(window.interior - inside + 1);
         }
         Some(Some(window))

@@ -3,10 +3,11 @@
 use super::board::revealed;
 pub(crate) use super::legend::Symbol;
 use super::legend::{Habit, Meaning, presets_that_fit};
-use super::text::{counted, invalid, quote};
+use super::text::{invalid, quote};
 use super::{Legend, Reading};
 use crate::board::{Grid, Layout, Position, Tile};
 use crate::error::{Error, Result};
+use crate::wording::counted;
 
 /// Collects the cells of one board, row by row.
 pub(crate) struct Cells<'a> {

@@ -5,10 +5,11 @@ use serde_json::Value;
 
 use super::cells::{Cells, Sheet, Symbol};
 use super::jsonl::Record;
-use super::text::{counted, invalid, json_error};
+use super::text::{invalid, json_error};
 use super::{Legend, Reading, grid, rules};
 use crate::board::{Grid, MAX_CELLS};
 use crate::error::Result;
+use crate::wording::counted;
 
 /// The boards of a text, each with its own name if it is a position object that has one.
 pub(super) fn read<'a>(

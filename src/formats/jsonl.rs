@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::legend::Symbol;
 use super::stream::Lines;
-use super::text::{counted, invalid, is_space, json_error, syntax};
+use super::text::{invalid, is_space, json_error, syntax};
 use super::{Item, mine, rules};
 use crate::board::{Grid, Position, Topology};
 use crate::error::Result;
+use crate::wording::counted;
 
 /// A position as JSON holds it. Other fields are ignored, so that a line may carry its own notes.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -1,9 +1,10 @@
 //! The layouts of Minesweeper X and Arbiter (MBF, ABF), and the same bytes as hexadecimal text:
 //! width, height, a big-endian count of two bytes, then an x and a y for each mine.
 
-use super::text::{Line, counted, invalid, is_space, lines, quote};
+use super::text::{Line, invalid, is_space, lines, quote};
 use crate::board::{Cell, Grid, Layout};
 use crate::error::Result;
+use crate::wording::counted;
 
 /// Whether the length of `bytes` is the one that their count of mines calls for.
 fn is_whole(bytes: &[u8]) -> bool {

@@ -3,9 +3,10 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use super::text::{Line, counted, empty, is_space, lines, quote, syntax};
+use super::text::{Line, empty, is_space, lines, quote, syntax};
 use crate::board::{Grid, Position, Tile};
 use crate::error::{Error, Result};
+use crate::wording::counted;
 
 /// The tile that a symbol of either dialect stands for.
 pub(crate) fn tile(symbol: char) -> Option<Tile> {

@@ -1,10 +1,11 @@
 //! What the user says about an input, beyond what it says itself.
 
 use super::board::layout_of;
-use super::text::{counted, invalid};
+use super::text::invalid;
 use super::{Board, Format, Legend, Reading};
 use crate::board::{Cell, Layout, Position, Topology};
 use crate::error::Result;
+use crate::wording::counted;
 
 /// How to read an input.
 #[derive(Debug, Clone, Default)]

@@ -7,10 +7,11 @@ use ::csv::StringRecord;
 
 use super::cells::{Cells, Symbol};
 use super::legend::Habit;
-use super::text::{counted, invalid, quote, syntax};
+use super::text::{invalid, quote, syntax};
 use super::{Legend, Reading};
 use crate::board::{Grid, MAX_CELLS, MAX_SIDE};
 use crate::error::Result;
+use crate::wording::counted;
 
 /// One line, split into cells.
 pub(super) struct Row {

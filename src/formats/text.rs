@@ -68,11 +68,6 @@ pub(crate) fn quote(text: &str) -> String {
     format!("`{shown}{more}`")
 }
 
-/// "1 row", "2 rows".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A JSON error, placed in the input; the JSON text starts on `first_line`.
 pub(crate) fn json_error(error: &serde_json::Error, first_line: usize) -> Error {
     let message = error.to_string();

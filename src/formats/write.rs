@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use super::board::layout_of;
 use super::cells::Sheet;
 use super::legend::Meaning;
-use super::text::{counted, invalid};
+use super::text::invalid;
 use super::{Board, Format, Legend, csv, grid, jsminesweeper, json, jsonl, llama, mbf, npy, rules, tatham};
 use crate::board::{Cell, Layout, Position, Tile, Topology};
 use crate::error::Result;
+use crate::wording::counted;
 
 /// How to write a board.
 #[derive(Debug, Clone, Default)]

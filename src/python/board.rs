@@ -12,8 +12,8 @@ use super::in_keywords;
 use super::settings::{self, Argument, Settings};
 use crate::board::{Grid, Position};
 use crate::formats::cells::{Cells, Symbol};
-use crate::formats::text::counted;
 use crate::formats::{self, Board, Format, Legend, ReadOptions, Reading, WriteOptions, grid, source};
+use crate::wording::counted;
 
 pub fn position(board: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Position> {
     Ok(noted(board.py(), read(board, options)?)?.into_position()?)

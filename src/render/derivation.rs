@@ -10,6 +10,7 @@ use std::fmt;
 use self::algebra::Working;
 pub(super) use self::algebra::letter;
 use crate::proof::{Explanation, Knowledge, Rule, Step};
+use crate::wording::counted;
 use crate::{Cell, Forced, Limit, Model, Status, Tile};
 
 /// The most cells that a sentence names one by one, where a picture or a rule covers the rest.
@@ -118,12 +119,11 @@ fn model_name(model: Model) -> &'static str {
 
 fn single_clue(knowledge: &Knowledge, clue: Cell) -> String {
     let equation = knowledge.equation(knowledge.grid().index(clue));
-    let (name, cells) =
-        (clue_name(knowledge, clue), plural(equation.cells.len() as i64, "undecided neighbour"));
+    let (name, cells) = (clue_name(knowledge, clue), counted(equation.cells.len(), "undecided neighbour"));
     match equation.mines {
-        ..0 => format!("T{} has {} too many.", &name[1..], plural(-equation.mines, "mine")),
+        ..0 => format!("T{} has {} too many.", &name[1..], counted(-equation.mines, "mine")),
         0 => format!("T{} needs no more mines.", &name[1..]),
-        mines => format!("T{} needs {}, and has {cells}.", &name[1..], plural(mines, "more mine")),
+        mines => format!("T{} needs {}, and has {cells}.", &name[1..], counted(mines, "more mine")),
     }
 }
 
@@ -155,11 +155,7 @@ fn list(names: &[String], last: &str) -> String {
     }
 }
 
-pub(super) fn plural(count: i64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn tally(forced: &[Forced]) -> String {
-    let mines = forced.iter().filter(|forced| forced.mine).count() as i64;
-    format!("{} and {}", plural(forced.len() as i64 - mines, "safe cell"), plural(mines, "mine"))
+    let mines = forced.iter().filter(|forced| forced.mine).count();
+    format!("{} and {}", counted(forced.len() - mines, "safe cell"), counted(mines, "mine"))
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{decimal, percent};
 use crate::constraints::Value;
-use crate::formats::text::counted;
+use crate::wording::counted;
 use crate::{Analysis, Cell, Conflict, Limit, Model, Position, Status, Tile, Topology};
 
 /// A larger board is cropped to this many rows and columns.

@@ -2,8 +2,8 @@
 
 use super::compare::Change;
 use super::{Comparison, Outcome, Results, Summary};
-use crate::formats::text::counted;
 use crate::render::terminal::printable;
+use crate::wording::counted;
 
 pub struct Table {
     pub title: &'static str,

@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use super::judge::number;
 use super::{Answer, Cause, Failure, Kind, Report, Shrinking};
-use crate::formats::text::counted;
 use crate::lab::ByModel;
 use crate::render::terminal::printable;
+use crate::wording::counted;
 
 /// The terminal shows a board of up to this many cells, and this many lines of standard error.
 const SHOWN_CELLS: usize = 2500;

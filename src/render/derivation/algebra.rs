@@ -1,8 +1,9 @@
 //! The working of a step that combines clues: a picture, numbered equations, and the argument.
 
 use super::sketch::Frame;
-use super::{NAMED, clue_name, conclusion, list, plural};
+use super::{NAMED, clue_name, conclusion, list};
 use crate::proof::{Case, Fact, Knowledge, Method, Step, Sum};
+use crate::wording::counted;
 use crate::{Cell, Tile};
 
 /// The longest side of a picture.
@@ -76,7 +77,7 @@ impl<'a> Working<'a> {
     fn equations(&self, knowledge: &Knowledge) -> String {
         let grid = knowledge.grid();
         let less = |known: i64| {
-            if known == 0 { String::new() } else { format!(", less {}", plural(known, "known mine")) }
+            if known == 0 { String::new() } else { format!(", less {}", counted(known, "known mine")) }
         };
         let of_clue = |&clue: &usize| {
             let equation = knowledge.equation(clue);
@@ -171,7 +172,7 @@ impl<'a> Working<'a> {
         let by_solver = cases.is_empty().then(|| {
             format!(
                 "The SAT solver refutes every case in {}, which the certificate lists.",
-                plural(lemmas as i64, "lemma")
+                counted(lemmas, "lemma")
             )
         });
         [opening]

@@ -7,9 +7,10 @@ use num_traits::ToPrimitive;
 
 use super::algebra::wrap;
 use super::sketch::Frame;
-use super::{NAMED, list, plural};
+use super::{NAMED, list};
 use crate::proof::{Explanation, Odds, Table, Weighting};
 use crate::render::percent;
+use crate::wording::counted;
 use crate::{Cell, Position, Tile};
 
 /// The longest side of a picture of a layout.
@@ -84,7 +85,7 @@ fn introduction(table: &Table, cell: Cell) -> String {
         Weighting::Total(left) => format!(
             "With {} left, a layout of the frontier with k mines weighs C({interior}, {left} - k), the number of \
              ways to fill the interior.",
-            plural(*left as i64, "mine")
+            counted(*left, "mine")
         ),
         Weighting::Density(p) => {
             format!(
@@ -133,10 +134,7 @@ fn rows(table: &Table) -> String {
         widths.iter().map(|&(at, width)| format!("{:>width$}", line[at])).collect::<String>()
     };
     let note = (left_out > 0).then(|| {
-        format!(
-            "   ... and {} further from the likeliest (--json lists them)",
-            plural(left_out as i64, "row")
-        )
+        format!("   ... and {} further from the likeliest (--json lists them)", counted(left_out, "row"))
     });
     lines.iter().map(line).chain(note).collect::<Vec<_>>().join("\n")
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::geometry::{Geometry, LEFT, PITCH};
 use super::{Face, Marks, RING};
-use crate::render::derivation::plural;
+use crate::wording::counted;
 use crate::{Analysis, Position, Status, Topology};
 
 /// The width of a small board's picture, and a generous width of one character.
@@ -14,7 +14,7 @@ const CHARACTER: usize = 7;
 pub fn caption(position: &Position, analysis: &Analysis) -> String {
     let grid = position.grid();
     let mut parts = vec![format!("{}x{}", grid.width(), grid.height())];
-    parts.extend(position.mines().map(|mines| plural(i64::try_from(mines).unwrap_or(i64::MAX), "mine")));
+    parts.extend(position.mines().map(|mines| counted(mines, "mine")));
     parts.extend(match grid.topology() {
         Topology::Square => None,
         Topology::Torus => Some("the edges wrap".into()),
