@@ -9,7 +9,6 @@ use mineproof::play::tuning::{Model, SelfPlay, Settings};
 use mineproof::play::{AdviceOptions, Board, Effort, FirstClick, Rules, advise};
 use mineproof::{Options, analyze};
 use mineproof_benchmarks::median;
-use rayon::prelude::*;
 
 /// Plays the same boards with one part of best play changed at a time.
 #[derive(Parser)]
@@ -32,7 +31,8 @@ fn main() -> anyhow::Result<()> {
     };
     let variants = [
         ("the default effort", changed(|_| ())),
-        ("no fitted model: two-click safety", changed(|it| it.model = Arc::new(Model::UNFITTED))),
+        ("no fitted model or third ply", changed(|it| (it.model, it.rivals) = (Arc::new(Model::unfitted()), 0))),
+        ("no third ply", changed(|it| it.rivals = 0)),
         ("no 50/50 rules or credit", changed(|it| it.fifty_fifties = false)),
         ("no look ahead: one candidate", changed(|it| it.candidates = 1)),
         ("endgames of 255 layouts", changed(|it| it.endgame_layouts = 255)),
@@ -60,8 +60,13 @@ fn play(args: &Args, settings: &Settings) -> anyhow::Result<(Vec<f64>, f64)> {
         let start = Instant::now();
         Ok((player.credit(args.seed, number, &judge)?, start.elapsed().as_secs_f64() * 1e3))
     };
-    let games = (0..args.games).into_par_iter().map_init(|| SelfPlay::new(rules, settings.clone()), game);
-    let (credits, times): (Vec<f64>, Vec<f64>) = games.collect::<mineproof::Result<_>>()?;
+    // One player to a thread, as in `simulate`, since each remembers the first positions of a game.
+    let shares = rayon::broadcast(|thread| {
+        let mut player = SelfPlay::new(rules, settings.clone());
+        let [start, end] = [0, 1].map(|it| args.games * (thread.index() + it) as u64 / thread.num_threads() as u64);
+        (start..end).map(|number| game(&mut player, number)).collect::<Vec<_>>()
+    });
+    let (credits, times): (Vec<f64>, Vec<f64>) = shares.into_iter().flatten().collect::<mineproof::Result<_>>()?;
     Ok((credits, times.iter().sum::<f64>() / args.games as f64))
 }
 

@@ -3,7 +3,7 @@
 use mineproof::play::tuning::fit;
 
 /// The games of each round of self-play.
-const ROUNDS: [u64; 5] = [20_000, 20_000, 30_000, 40_000, 60_000];
+const ROUNDS: [u64; 4] = [10_000, 40_000, 100_000, 400_000];
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../src/play/best/weights.txt");
 
 fn main() -> anyhow::Result<()> {

@@ -48,7 +48,7 @@ impl Strategy {
         match self {
             Self::Logic => Box::new(Logic),
             Self::Safest => Box::new(Safest::default()),
-            Self::Best => Box::new(Best::new(effort.into())),
+            Self::Best => Best::new(effort.into()).into_policy(),
         }
     }
 }

@@ -1,7 +1,6 @@
 use mineproof::play::tuning::{Best, Settings};
 use mineproof::play::{
-    Advice, AdviceOptions, Effort, Ending, FirstClick, Player, Policy, Reason, Rules, Strategy, advise,
-    numbers,
+    Advice, AdviceOptions, Effort, Ending, FirstClick, Player, Reason, Rules, Strategy, advise, numbers,
 };
 use mineproof::{BigRational, Cell, Grid, Options, Position};
 
@@ -148,7 +147,7 @@ fn moves_that_are_called_free_lose_nothing() {
 #[test]
 fn best_play_wins_more_than_safest_and_a_game_does_not_depend_on_those_before() {
     let rules = Rules::new("10x10x22".parse().unwrap(), FirstClick::Safe, None).unwrap();
-    let best = || -> Box<dyn Policy> { Box::new(Best::new(Effort::try_from(2).unwrap().into())) };
+    let best = || Strategy::Best.policy_with(Effort::try_from(2).unwrap());
     let [best_games, safest_games] = [best(), Strategy::Safest.policy()].map(|policy| {
         let mut player = Player::new(rules, policy);
         (0..1500).map(|number| player.play(1, number).unwrap()).collect::<Vec<_>>()

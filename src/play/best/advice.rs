@@ -6,6 +6,9 @@ use super::chooser::{Chooser, Reason};
 use super::coins;
 use super::endgame::Endgame;
 use super::layouts::Layouts;
+use super::probe::Probe;
+use super::prospect::Prospector;
+use super::scene::Scene;
 use super::settings::{Effort, Settings};
 use super::table::Table;
 use crate::analysis::{Analysis, Options, Scope, Status, analyze};
@@ -105,7 +108,7 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     };
     let mut chooser = Chooser::new(position.grid());
     chooser.scene.load(position, risks);
-    if chooser.scene.undecided.is_empty() {
+    if chooser.scene.undecided_count() == 0 {
         advice.win = Some(BigRational::from_integer(1.into()));
         return Ok(advice);
     }
@@ -113,8 +116,8 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     let first_click = if is_blank { options.first_click } else { FirstClick::Unprotected };
     advice.protected = first_click != FirstClick::Unprotected;
     let settings = Settings::from(options.effort);
-    advice.note_hazards(&mut chooser, &settings, &budget);
-    advice.search(&chooser, first_click, &settings, &budget)?;
+    advice.note_hazards(&chooser.scene, &settings, &budget);
+    advice.search(&chooser.scene, first_click, &settings, &budget)?;
     if advice.best.is_none() && is_blank {
         advice.best = Some((first_click.usual_start(position.grid()), Reason::FirstClick));
     } else if advice.best.is_none() {
@@ -123,7 +126,7 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
         let estimated = choice.scored.iter().map(|it| Candidate {
             cell: cell(it.cell),
             win: None,
-            estimate: Some(it.score),
+            estimate: Some(it.score.into()),
         });
         advice.candidates = estimated.collect();
     }
@@ -131,39 +134,34 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
 }
 
 impl Advice {
-    fn note_hazards(
-        &mut self,
-        Chooser { scene, probe, .. }: &mut Chooser,
-        settings: &Settings,
-        budget: &Budget,
-    ) {
+    fn note_hazards(&mut self, scene: &Scene, settings: &Settings, budget: &Budget) {
         if scene.frontier.len() > 4096 {
             return;
         }
         let cells = |indices: Vec<usize>| indices.into_iter().map(|index| scene.grid.cell(index)).collect();
         self.fifty_fifties = coins::unavoidable(scene).into_iter().map(cells).collect();
         self.fifty_fifties.sort();
-        let can_ask = probe.enter(scene, settings.lookahead_memory).is_some();
+        let (mut probe, mut prospector) = (Probe::default(), Prospector::default());
+        probe.memory = settings.lookahead_memory;
+        prospector.enter(scene);
+        let can_ask = probe.entropy(scene).is_some();
         let is_dead = |&cell: &usize| {
-            let is_enclosed = !scene.around.of(cell).any(|other| scene.is_interior(other));
-            let worth_asking =
-                can_ask && (is_enclosed || scene.undecided.len() <= ASKED_CELLS) && budget.check().is_ok();
-            let mut numbers = 0;
-            scene.is_plainly_dead(cell)
-                || worth_asking && probe.open(scene, cell, |_| numbers += 1).is_some() && numbers == 1
+            let is_likely = scene.rooms[cell].interior == 0 || scene.undecided_count() <= ASKED_CELLS;
+            let worth_asking = can_ask && is_likely && budget.check().is_ok();
+            prospector.prospect(scene, cell).is_dead
+                || worth_asking && probe.open(scene, cell).is_some_and(|sequels| sequels.len() == 1)
         };
-        self.dead = cells(scene.undecided.iter().copied().filter(is_dead).collect());
+        self.dead = cells(scene.undecided().filter(is_dead).collect());
     }
 
     /// Searches the whole game, if it is small enough, and then as many rivals as the work allows.
     fn search(
         &mut self,
-        chooser: &Chooser,
+        scene: &Scene,
         first_click: FirstClick,
         settings: &Settings,
         budget: &Budget,
     ) -> Result<()> {
-        let scene = &chooser.scene;
         let too_many =
             self.analysis.layouts().is_some_and(|layouts| *layouts > settings.endgame_layouts.into());
         let layouts = (!too_many).then(|| Layouts::of_scene(scene, settings.endgame_layouts)).flatten();

@@ -1,18 +1,23 @@
 //! Describing the position that a guess leads to, for the model that values it.
 
-use super::coins::Threats;
-use super::probe::Sequel;
-use super::scene::{Scene, is_undecided};
-use crate::constraints::NONE;
+use super::explorer::Step;
+use super::outlook::Outlook;
+use super::reply::Reply;
+use super::scene::Scene;
+use super::threats::Threats;
 
-pub(super) const FEATURES: usize = 36;
+/// The features come in groups, and those of the reply are last.
+pub(super) const FEATURES: usize = 76;
+const REPLY_FEATURES: usize = 12;
+/// Each feature is scaled to lie near 0 to 1, and most often near this.
+const MIDDLE: f32 = 0.4;
 
 /// One number that a guess may show.
 #[derive(Debug, Clone)]
 pub(super) struct Branch {
-    /// Among the guess's undecided neighbours.
+    /// Among the cell's undecided neighbours.
     pub mines: usize,
-    /// Of the guess being safe and showing this number.
+    /// Of the cell being safe and showing this number.
     pub chance: f32,
     /// The chance of surviving the next click and the possible 50/50s, which the model scales.
     pub prior: f32,
@@ -20,188 +25,230 @@ pub(super) struct Branch {
     pub features: Option<[f32; FEATURES]>,
 }
 
-/// What all the guesses of one scene share.
-#[derive(Debug, Default)]
-pub(super) struct Backdrop {
-    pub threats: Threats,
-    /// The natural logarithm of the number of layouts.
-    pub entropy: f64,
-    /// By place.
-    pub dead: Vec<bool>,
-    /// By place: whether it has no interior neighbour, so that little can still be learnt of it.
-    enclosed: Vec<bool>,
-    /// Interior cells with at most three undecided neighbours, which make good guesses.
-    nooks: Vec<usize>,
-    least_risk: f64,
+impl Branch {
+    /// As it would be with no third ply.
+    pub fn without_reply(&self) -> Self {
+        let mut branch = self.clone();
+        branch.features.iter_mut().for_each(|features| features[FEATURES - REPLY_FEATURES..].fill(0.0));
+        branch
+    }
 }
 
-/// Sums over the cells of a sequel that are not in its interior.
+/// The guess that leads to a branch.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Origin {
+    cell: usize,
+    risk: f32,
+    least_risk: f32,
+    is_interior: bool,
+    /// As [`Threats::relief`].
+    relief: f32,
+}
+
+impl Origin {
+    pub fn of(scene: &Scene, cell: usize, threats: &Threats) -> Self {
+        let risks = scene.frontier.iter().map(|&other| scene.risks[other]);
+        let least_risk =
+            risks.fold(if scene.interior > 0 { scene.interior_risk } else { 1.0 }, f64::min) as f32;
+        let (risk, relief) = (scene.risks[cell] as f32, threats.relief[cell]);
+        Self { cell, risk, least_risk, is_interior: scene.is_interior(cell), relief }
+    }
+}
+
+/// Sums over the frontier.
 #[derive(Default)]
 struct Census {
-    undecided: f64,
-    new_mines: f64,
-    halves: f64,
-    /// Sums of `risk * (1 - risk)`.
-    doubt: f64,
-    dead_doubt: f64,
-    enclosed_doubt: f64,
-    /// The four least risks of living cells, and the cell with the least.
-    least: [f64; 4],
-    safest: Option<usize>,
-    safe: f64,
-    /// Safe cells that have something to tell; the rest sum over those.
-    telling: f64,
-    all_stall: f64,
-    sharpness: f64,
-    fresh_ground: f64,
-}
-
-impl Backdrop {
-    pub fn load(&mut self, scene: &Scene, entropy: f64) {
-        self.entropy = entropy;
-        self.dead.clear();
-        self.dead.extend(scene.frontier.iter().map(|&cell| scene.is_plainly_dead(cell)));
-        self.enclosed.clear();
-        self.enclosed.extend(
-            scene.frontier.iter().map(|&cell| !scene.around.of(cell).any(|it| scene.is_interior(it))),
-        );
-        let is_nook = |&&cell: &&usize| {
-            scene.places[cell] == NONE && (1..=3).contains(&scene.undecided_around(cell).count())
-        };
-        self.nooks.clear();
-        self.nooks.extend(scene.undecided.iter().filter(is_nook));
-        self.least_risk = scene.undecided.iter().map(|&cell| scene.risks[cell]).fold(1.0, f64::min);
-    }
-
-    fn census(&self, scene: &Scene, guess: usize, sequel: &Sequel) -> Census {
-        let mut census = Census { least: [1.0; 4], all_stall: 1.0, ..Census::default() };
-        for (place, (&cell, &risk)) in scene.frontier.iter().chain(sequel.named).zip(sequel.risks).enumerate()
-        {
-            if risk == 1.0 {
-                census.new_mines += 1.0;
-            } else if risk > 0.0 {
-                let (doubt, dead) = (risk * (1.0 - risk), self.dead.get(place) == Some(&true));
-                census.undecided += 1.0;
-                census.halves += f64::from(u8::from(doubt > 0.2499));
-                census.doubt += doubt;
-                census.dead_doubt += if dead { doubt } else { 0.0 };
-                census.enclosed_doubt += if self.enclosed.get(place) == Some(&true) { doubt } else { 0.0 };
-                if !dead && census.offer(risk) {
-                    census.safest = Some(cell);
-                }
-            } else if cell != guess {
-                census.safe += 1.0;
-                let (count, decisive, fresh) = neighbourhood(scene, sequel, cell);
-                if count > 0.0 && self.dead.get(place) != Some(&true) {
-                    census.telling += 1.0;
-                    census.all_stall *= 1.0 - decisive;
-                    census.sharpness += 1.0 / count;
-                    census.fresh_ground += fresh;
-                }
-            }
-        }
-        census
-    }
-
-    pub fn branch(&self, scene: &Scene, guess: usize, sequel: &Sequel) -> Branch {
-        let mut census = self.census(scene, guess, sequel);
-        let mut interior = (scene.interior_count() - sequel.named.len()) as f64;
-        if interior > 0.0 && !is_undecided(sequel.interior_risk) {
-            if sequel.interior_risk == 0.0 {
-                (census.safe, census.telling) = (census.safe + interior, census.telling + interior);
-            } else {
-                census.new_mines += interior;
-            }
-            interior = 0.0;
-        }
-        let undecided = census.undecided + interior;
-        if undecided == 0.0 {
-            return Branch { mines: sequel.mines, chance: sequel.chance as f32, prior: 1.0, features: None };
-        }
-        let frontier_risk = census.least[0];
-        (0..interior.min(2.0) as usize).for_each(|_| _ = census.offer(sequel.interior_risk));
-        let [first, second, _, fourth] = census.least.map(|risk| risk.min(0.5));
-        let stuck = f64::from(u8::from(census.telling == 0.0));
-        let mines = scene.mines.unwrap_or(0) as f64 - census.new_mines;
-        let entropy = (self.entropy + libm::log(sequel.chance)).max(0.0);
-        let survival = self.threats.survival - self.threats.relief[guess];
-        let nooks = self.nooks.iter().filter(|nook| !sequel.named.contains(nook)).count() as f64;
-        let next = census.safest.map_or(0.0, |cell| neighbourhood(scene, sequel, cell).1);
-        let (own_count, _, own_fresh) = neighbourhood(scene, sequel, guess);
-        // Roots and saturating ratios keep every feature near 0 to 1, on boards of any size.
-        let saturated = |value: f64, half: f64| value / (value + half);
-        let features = [
-            saturated(undecided, 30.0),
-            saturated(undecided, 300.0),
-            saturated(mines, 10.0),
-            3.0 * mines / undecided,
-            saturated(entropy, 8.0),
-            saturated(entropy, 100.0),
-            interior / undecided,
-            if interior > 0.0 { 3.0 * sequel.interior_risk } else { 0.0 },
-            saturated(census.undecided, 25.0),
-            stuck,
-            saturated(census.telling, 1.0),
-            saturated(census.telling, 4.0),
-            saturated(census.safe, 3.0),
-            census.all_stall,
-            saturated(census.sharpness, 1.0),
-            saturated(census.fresh_ground, 5.0),
-            saturated(census.new_mines, 2.0),
-            5.0 * first,
-            5.0 * second,
-            4.0 * fourth,
-            5.0 * first * stuck,
-            5.0 * second * stuck,
-            3.0 * frontier_risk.min(0.5),
-            next * stuck,
-            saturated(nooks, 2.0),
-            -3.0 * survival,
-            -5.0 * self.threats.relief[guess],
-            saturated(census.halves, 6.0),
-            2.0 * census.dead_doubt.min(1.0),
-            saturated(census.enclosed_doubt, 2.0),
-            saturated(census.doubt, 5.0),
-            own_count / 8.0,
-            own_fresh / 8.0,
-            scene.around.of(guess).len() as f64 / 8.0,
-            5.0 * self.least_risk,
-            f64::from(u8::from(scene.places[guess] == NONE)),
-        ];
-        let prior = libm::exp(survival) * (1.0 - stuck * (0.8 * first + 0.2 * second));
-        Branch {
-            mines: sequel.mines,
-            chance: sequel.chance as f32,
-            prior: prior as f32,
-            features: Some(features.map(|it| it as f32)),
-        }
-    }
+    halves: f32,
+    /// Sums of `risk * (1 - risk)`: over all cells, and over those with no interior neighbour, of
+    /// which little can still be learnt.
+    doubt: f32,
+    enclosed_doubt: f32,
+    enclosed: f32,
+    /// The pairs of a frontier cell and an interior neighbour, and the same weighed by its risk.
+    shore: f32,
+    blocked_shore: f32,
+    /// Cells with few neighbours on the board, and the mines expected on them.
+    rim: f32,
+    rim_mines: f32,
 }
 
 impl Census {
-    /// Ranks a risk among the least; returns whether it is the least so far.
-    #[inline]
-    fn offer(&mut self, mut risk: f64) -> bool {
-        let is_least = risk < self.least[0];
-        for least in &mut self.least {
-            if risk < *least {
-                std::mem::swap(least, &mut risk);
-            }
+    fn of(scene: &Scene) -> Self {
+        let mut census = Self::default();
+        for &cell in &scene.frontier {
+            let (risk, interior) = (scene.risks[cell] as f32, f32::from(scene.rooms[cell].interior));
+            let (doubt, is_enclosed) = (risk * (1.0 - risk), indicator(interior == 0.0));
+            let is_on_rim = indicator(scene.around.of(cell).len() < 6);
+            census.halves += indicator(doubt > 0.2499);
+            census.doubt += doubt;
+            census.enclosed_doubt += is_enclosed * doubt;
+            census.enclosed += is_enclosed;
+            census.shore += interior;
+            census.blocked_shore += interior * risk;
+            census.rim += is_on_rim;
+            census.rim_mines += is_on_rim * risk;
         }
-        is_least
+        census
     }
 }
 
-/// A cell's undecided neighbours in a sequel: how many, the chance that its number settles them
-/// all (taking them as independent), and how many of them were interior.
-fn neighbourhood(scene: &Scene, sequel: &Sequel, cell: usize) -> (f64, f64, f64) {
-    let (mut count, mut all_safe, mut all_mines, mut fresh) = (0.0, 1.0, 1.0, 0.0);
-    for other in scene.undecided_around(cell) {
-        let risk = sequel.risk(scene, other);
-        if is_undecided(risk) {
-            (count, all_safe, all_mines) = (count + 1.0, all_safe * (1.0 - risk), all_mines * risk);
-            fresh += f64::from(u8::from(scene.places[other] == NONE));
-        }
+/// The branch in which a guess leads to `step`. `threats` are those before the guess.
+pub(super) fn describe(origin: Origin, step: Step, threats: &Threats, reply: Option<Reply>) -> Branch {
+    let Step { sequel, scene, outlook, .. } = step;
+    let (mines, chance) = (sequel.mines, sequel.chance as f32);
+    if scene.undecided_count() == 0 {
+        return Branch { mines, chance, prior: 1.0, features: None };
     }
-    (count, if count > 0.0 { all_safe + all_mines } else { 0.0 }, fresh)
+    // Over all the branches this is exact, whereas what is known of any one is rough.
+    let survival = threats.survival - origin.relief;
+    let groups: [&[f32]; 5] = [
+        &of_board(scene, sequel.entropy as f32),
+        &of_frontier(scene),
+        &of_clicks(scene, outlook),
+        &of_origin(origin, scene),
+        &[saturated(-survival, 0.15), MIDDLE + saturated(survival - threats.survival_in(scene), 0.1)],
+    ];
+    let mut features = [0.0; FEATURES];
+    let (mut rest, reply_features) = features.split_at_mut(FEATURES - REPLY_FEATURES);
+    for group in groups {
+        let slots = rest.split_off_mut(..group.len()).expect("FEATURES counts every group");
+        slots.iter_mut().zip(group).for_each(|(slot, &feature)| *slot = centred(feature));
+    }
+    if let Some(reply) = reply {
+        reply_features.copy_from_slice(&of_reply(reply, outlook).map(centred));
+    }
+    let [first, second, ..] = outlook.least_risks.map(|risk| risk.min(0.5));
+    let next_risk = if outlook.telling.is_empty() { 0.8 * first + 0.2 * second } else { 0.0 };
+    Branch { mines, chance, prior: libm::expf(survival) * (1.0 - next_risk), features: Some(features) }
+}
+
+fn of_board(scene: &Scene, entropy: f32) -> [f32; 13] {
+    let (undecided, mines) = (scene.undecided_count() as f32, scene.mines.unwrap_or(0) as f32);
+    let interior = scene.interior as f32;
+    let interior_risk = if scene.interior > 0 { scene.interior_risk as f32 } else { 0.0 };
+    let surplus = (interior_risk - scene.density as f32) * interior;
+    [
+        saturated(undecided, 30.0),
+        saturated(undecided, 300.0),
+        saturated(scene.grid.area() as f32 - undecided, 15.0),
+        saturated(mines, 10.0),
+        saturated(mines, 100.0),
+        3.0 * mines / undecided,
+        saturated(entropy, 6.0),
+        saturated(entropy, 25.0),
+        saturated(entropy, 150.0),
+        interior / undecided,
+        saturated(interior, 8.0),
+        3.0 * interior_risk,
+        MIDDLE + 2.0 * saturated(surplus, 12.0),
+    ]
+}
+
+fn of_frontier(scene: &Scene) -> [f32; 14] {
+    let (cells, clues, census) =
+        (scene.frontier.len() as f32, scene.clues.clue_count() as f32, Census::of(scene));
+    let rooms = || scene.walls.iter().map(|&wall| scene.rooms[wall]);
+    [
+        saturated(cells, 25.0),
+        saturated(clues, 10.0),
+        saturated(cells - clues, 10.0),
+        saturated(census.halves, 6.0),
+        saturated(census.doubt, 5.0),
+        saturated(census.enclosed_doubt, 1.5),
+        saturated(census.enclosed, 8.0),
+        saturated(census.shore, 40.0),
+        saturated(census.blocked_shore, 12.0),
+        2.0 * census.blocked_shore / (census.shore + 1.0),
+        saturated(census.rim, 4.0),
+        saturated(census.rim_mines, 1.5),
+        saturated(rooms().map(|room| f32::from(room.interior)).sum(), 12.0),
+        saturated(rooms().map(|room| f32::from(room.undecided - room.interior)).sum(), 12.0),
+    ]
+}
+
+fn of_clicks(scene: &Scene, outlook: &Outlook) -> [f32; 29] {
+    let Outlook { telling, guesses, .. } = outlook;
+    let [first, second, _, fourth] = outlook.least_risks.map(|risk| risk.min(0.5));
+    let (stuck, stall) = (indicator(telling.is_empty()), outlook.stall());
+    let safe_progress = |rank: usize| telling.get(rank).map_or(0.0, |it| it.progress);
+    let guess_risk = |rank: usize| guesses.get(rank).map_or(0.5, |it| it.risk.min(0.5));
+    let guess_progress = |rank: usize| guesses.get(rank).map_or(0.0, |it| it.progress);
+    let guess_cost = |rank: usize| 2.5 * guesses.get(rank).map_or(0.7, |it| 1.25 - it.rough_worth());
+    let next = telling.first().or(guesses.first()).map(|it| it.room).unwrap_or_default();
+    [
+        stuck,
+        stall,
+        3.0 * outlook.toll(),
+        saturated(telling.len() as f32, 1.0),
+        saturated(telling.len() as f32, 4.0),
+        saturated(scene.safe.len() as f32, 3.0),
+        safe_progress(0),
+        safe_progress(1),
+        safe_progress(2),
+        saturated(telling.iter().map(|it| 1.0 / f32::from(it.room.undecided)).sum(), 1.0),
+        saturated(telling.iter().map(|it| f32::from(it.room.interior)).sum(), 5.0),
+        f32::from(next.undecided) / 8.0,
+        f32::from(next.interior) / 6.0,
+        5.0 * first,
+        5.0 * second,
+        4.0 * fourth,
+        5.0 * first * stuck,
+        5.0 * second * stuck,
+        4.0 * guess_risk(0),
+        4.0 * guess_risk(1),
+        guess_progress(0),
+        guess_progress(1),
+        guess_cost(0),
+        guess_cost(1),
+        guess_cost(2),
+        guess_cost(0) * stall,
+        guess_cost(0) * stuck,
+        saturated(outlook.nooks as f32, 2.0),
+        2.0 * outlook.dead_doubt.min(1.0),
+    ]
+}
+
+fn of_origin(origin: Origin, scene: &Scene) -> [f32; 6] {
+    [
+        4.0 * origin.risk,
+        4.0 * origin.least_risk,
+        saturated(-origin.relief, 0.05),
+        indicator(origin.is_interior),
+        f32::from(scene.rooms[origin.cell].undecided) / 8.0,
+        scene.around.of(origin.cell).len() as f32 / 8.0,
+    ]
+}
+
+fn of_reply(reply: Reply, outlook: &Outlook) -> [f32; REPLY_FEATURES] {
+    [
+        1.0,
+        4.0 * reply.risk,
+        saturated(-reply.relief, 0.05),
+        reply.stuck,
+        6.0 * reply.next_risk,
+        reply.stall,
+        4.0 * reply.toll,
+        reply.telling,
+        MIDDLE + 2.0 * (reply.dead_doubt - outlook.dead_doubt),
+        3.0 * (1.0 - reply.worth),
+        3.0 * (1.0 - reply.runner_up),
+        MIDDLE + 5.0 * (reply.worth - 1.0 + outlook.toll()),
+    ]
+}
+
+/// The network learns fastest from inputs that spread about zero.
+#[inline]
+fn centred(feature: f32) -> f32 {
+    3.0 * (feature - MIDDLE)
+}
+
+/// Keeps a quantity within -1 to 1, on boards of any size.
+#[inline]
+fn saturated(value: f32, half: f32) -> f32 {
+    value / (value.abs() + half)
+}
+
+#[inline]
+fn indicator(holds: bool) -> f32 {
+    f32::from(u8::from(holds))
 }

@@ -1,34 +1,43 @@
-//! Fitting the model on self-play.
+//! Fitting the model to lessons from self-play.
 //!
-//! At each guess of a game, the few best guesses are all tried on the game's own layout, and each
-//! is played on to the next guess, whose best score is its target. What decides a move is how
-//! guesses differ, and on one layout they mostly share their luck, so the loss weighs those
-//! differences far above the level.
+//! A move is decided by how the scores of rivals differ, which is a hundredth of how positions
+//! differ. So the main term of the loss is on those differences, and the level gets just enough
+//! weight to make a score a fair estimate.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::chooser::Choice;
-use super::features::{Branch, FEATURES};
-use super::model::{HIDDEN, Model};
-use super::self_play::{SelfPlay, Stop, branch_taken};
-use super::settings::{Effort, Settings};
+use super::lessons::{Lesson, RIVALS, Teacher};
+use super::model::Model;
 use crate::error::Result;
-use crate::play::{Dice, FirstClick, Game, Rules};
+use crate::play::{Dice, FirstClick, Rules};
 
 /// Seeds from here up are for fitting, and for nothing that is reported.
 const FIRST_SEED: u64 = 1 << 62;
-const TRIED_GUESSES: usize = 4;
-/// What an error in the level of a position's guesses weighs, beside one in their differences.
-const LEVEL_WEIGHT: f32 = 0.12;
-const BATCH: usize = 128;
-const EPOCHS: usize = 8;
-/// Each round fits on the games of this many rounds.
-const ROUNDS_KEPT: usize = 3;
-
-/// The guesses tried in one position that were safe: the branch that each took, and its target.
-type Lesson = Vec<(Branch, f32)>;
+/// Each board, with the games that are played on it for each hundred of a round. The small boards
+/// have few guesses a game. The parts take about equal time, so that they suit any even number of threads.
+const BOARDS: [(&str, FirstClick, u64); 6] = [
+    ("expert", FirstClick::Safe, 15),
+    ("expert", FirstClick::Safe, 15),
+    ("expert", FirstClick::Safe, 15),
+    ("expert", FirstClick::Opening, 13),
+    ("intermediate", FirstClick::Safe, 14),
+    ("beginner", FirstClick::Safe, 28),
+];
+/// The share of a round that one teacher plays, in hundreds of games.
+const SHIFT: u64 = 500;
+/// Beside an error in how scores differ: one in how the branches taken differ, and one in their level.
+const BRANCH_WEIGHT: f32 = 0.1;
+const LEVEL_WEIGHT: f32 = 0.002;
+/// A branch that is rarer than this, and was not taken, is left out.
+const LEAST_CHANCE: f32 = 0.004;
+/// One lesson in this many is learnt without its third ply, since guesses are scored both ways.
+const SHALLOW_ONE_IN: usize = 4;
+const BATCH: usize = 64;
+const EPOCHS: usize = 6;
+const FIRST_STEP: f32 = 0.003;
+const WEIGHT_DECAY: f32 = 0.02;
 
 /// Plays and fits in rounds of these numbers of games, telling `report` of each round's model.
 /// The result is the same on any number of threads.
@@ -37,107 +46,76 @@ type Lesson = Vec<(Branch, f32)>;
 /// Only if the engine fails.
 pub fn fit(rounds: &[u64], mut report: impl FnMut(&Model)) -> Result<Model> {
     let mut dice = Dice::new(FIRST_SEED, b"fit", 0);
-    let mut model = Model::UNFITTED;
-    for weight in model.0[..=FEATURES].as_flattened_mut() {
-        *weight = (dice.below(2001) as f32 - 1000.0) / 2500.0;
-    }
-    let mut lessons: Vec<Vec<Lesson>> = Vec::new();
+    let mut model = Model::untaught(|| dice.below(2001) as f32 / 1000.0 - 1.0);
+    let mut earlier = Vec::new();
     for (round, &games) in rounds.iter().enumerate() {
-        let mut settings = Settings::from(Effort::try_from(3)?);
-        (settings.model, settings.candidates) = (Arc::new(model.clone()), 10);
-        // The first model has no sense of level, so the first targets are the games' results.
-        let teacher = Teacher { settings, seed: FIRST_SEED + round as u64, by_result: round == 0 };
-        let batches = (0..games.div_ceil(1000)).into_par_iter().map(|batch| teacher.play(batch));
-        lessons.push(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
-        let kept = (lessons.len().saturating_sub(ROUNDS_KEPT)).max(usize::from(round > 0));
-        lessons[..kept].fill(Vec::new());
-        descend(&mut model, lessons.iter().flatten().collect(), &mut dice);
+        let lessons = play(&Arc::new(model.clone()), FIRST_SEED + round as u64, games / 100)?;
+        descend(&mut model, lessons.iter().chain(&earlier).collect(), &mut dice);
         report(&model);
+        // The first round's estimates come from a model with no sense of level.
+        earlier = if round > 0 { lessons } else { Vec::new() };
     }
     Ok(model)
 }
 
-struct Teacher {
-    settings: Settings,
-    seed: u64,
-    by_result: bool,
-}
-
-impl Teacher {
-    /// The lessons of a thousand games on one of the usual boards.
-    fn play(&self, batch: u64) -> Result<Vec<Lesson>> {
-        let (board, first_click) = match batch % 10 {
-            3 => ("intermediate", FirstClick::Safe),
-            6 => ("beginner", FirstClick::Safe),
-            1 | 8 => ("expert", FirstClick::Opening),
-            _ => ("expert", FirstClick::Safe),
-        };
-        let rules = Rules::new(board.parse()?, first_click, None)?;
-        let mut pupil = SelfPlay::new(rules, self.settings.clone());
-        let mut lessons = Vec::new();
-        for number in 1000 * batch..1000 * (batch + 1) {
-            let first = lessons.len();
-            let mut stop = pupil.start(self.seed, number)?;
-            while let Some(choice) = stop.choice.clone().filter(|choice| choice.win.is_none()) {
-                let tried = if self.by_result { 1 } else { TRIED_GUESSES };
-                let (lesson, next) = try_guesses(&mut pupil, &stop.game, &choice, tried)?;
-                lessons.extend((!lesson.is_empty()).then_some(lesson));
-                stop = next;
-            }
-            if self.by_result {
-                lessons[first..].iter_mut().flatten().for_each(|(_, target)| *target = stop.value());
-            }
-        }
+fn play(model: &Arc<Model>, seed: u64, hundreds: u64) -> Result<Vec<Lesson>> {
+    let shift = |part: u64| {
+        let ((board, first_click, games), start) =
+            (BOARDS[part as usize % BOARDS.len()], part / BOARDS.len() as u64 * SHIFT);
+        let mut teacher = Teacher::new(Rules::new(board.parse()?, first_click, None)?, model.clone())?;
+        let (numbers, mut lessons) = (0..games * SHIFT.min(hundreds - start), Vec::new());
+        numbers.into_iter().try_for_each(|number| teacher.play(seed, part << 32 | number, &mut lessons))?;
         Ok(lessons)
-    }
-}
-
-/// Tries the best guesses. Returns their lesson, and where the best of them leads.
-fn try_guesses(pupil: &mut SelfPlay, game: &Game, choice: &Choice, tried: usize) -> Result<(Lesson, Stop)> {
-    let (mut lesson, mut stops) = (Lesson::new(), Vec::<Stop>::new());
-    let others = choice.scored.iter().skip(1).take(tried - 1).map(|guess| guess.cell);
-    for (rank, cell) in std::iter::once(choice.cell).chain(others).enumerate() {
-        let next = pupil.open(game, cell)?;
-        let same =
-            stops.iter().find(|it| it.game.state() == next.state() && it.game.position() == next.position());
-        let stop = if let Some(same) = same { same.clone() } else { pupil.stop_at(next)? };
-        let taken = choice.scored.get(rank).and_then(|guess| branch_taken(game, guess));
-        lesson.extend(taken.map(|branch| (branch.clone(), stop.value())));
-        stops.push(stop);
-    }
-    Ok((lesson, stops.swap_remove(0)))
+    };
+    let parts = (hundreds.div_ceil(SHIFT) as usize * BOARDS.len()) as u32;
+    let shifts = (0..parts).into_par_iter().with_max_len(1).map(|part| shift(part.into()));
+    Ok(shifts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Adam, with a step that shrinks to nothing.
 fn descend(model: &mut Model, mut lessons: Vec<&Lesson>, dice: &mut Dice) {
-    let (mut mean, mut square) = (Model::UNFITTED, Model([[1e-4; HIDDEN]; super::model::ROWS]));
+    let mut moments = vec![(0.0f32, 0.01f32); model.weights().len()];
     let (count, mut step) = (lessons.len(), 0);
     let steps = EPOCHS * count.div_ceil(BATCH);
     for _ in 0..EPOCHS {
         for batch in dice.choose(&mut lessons, count).chunks(BATCH) {
-            let mut gradient = Model::UNFITTED;
-            for lesson in batch {
-                let mut errors = [0.0; TRIED_GUESSES];
-                errors
-                    .iter_mut()
-                    .zip(*lesson)
-                    .for_each(|(error, (branch, target))| *error = model.value(branch) - target);
-                let level = errors.iter().sum::<f32>() / lesson.len() as f32;
-                for ((branch, _), error) in lesson.iter().zip(errors) {
-                    model.add_gradient(branch, error - (1.0 - LEVEL_WEIGHT) * level, &mut gradient);
-                }
+            let mut gradient = Model::unfitted();
+            for (at, lesson) in batch.iter().enumerate() {
+                add_gradient(model, lesson, at % SHALLOW_ONE_IN == 0, &mut gradient);
             }
             step += 1;
-            let rate = 0.004 * (1.0 - step as f32 / steps as f32);
-            let moments = mean.0.as_flattened_mut().iter_mut().zip(square.0.as_flattened_mut());
-            for ((weight, slope), (mean, square)) in
-                model.0.as_flattened_mut().iter_mut().zip(gradient.0.as_flattened()).zip(moments)
-            {
-                let slope = slope + 2e-4 * *weight;
+            let rate = FIRST_STEP * (1.0 - step as f32 / steps as f32);
+            let slopes = gradient.weights().iter().zip(&mut moments);
+            for (weight, (slope, (mean, square))) in model.weights().iter_mut().zip(slopes) {
                 *mean = 0.9 * *mean + 0.1 * slope;
-                *square = 0.99 * *square + 0.01 * slope * slope;
-                *weight -= rate * *mean / (square.sqrt() + 1e-4);
+                *square = 0.998 * *square + 0.002 * slope * slope;
+                *weight -= rate * (*mean / (square.sqrt() + 1e-5) + WEIGHT_DECAY * *weight);
             }
         }
+    }
+}
+
+/// The error in the branch taken stands for the error in a guess's score, and is zero for a mine,
+/// whose chance is known exactly. It is charged to every branch, and not just the one taken: that
+/// would compare rivals only where both are safe, and miss that some layouts are cheaper to lose.
+fn add_gradient(model: &Model, lesson: &Lesson, is_shallow: bool, gradient: &mut Model) {
+    let (mut errors, mut evaluated) = ([0.0; RIVALS], Vec::new());
+    for (rival, (guess, result)) in lesson.choice.scored.iter().zip(lesson.results).enumerate() {
+        for (at, branch) in guess.branches.iter().enumerate() {
+            let target = result.filter(|&(taken, _)| taken == at).map(|(_, target)| target);
+            if target.is_some() || branch.chance > LEAST_CHANCE {
+                let branch = if is_shallow { branch.without_reply() } else { branch.clone() };
+                let (value, activity) = model.evaluate(&branch);
+                errors[rival] += target.map_or(0.0, |target| value - target);
+                evaluated.extend(activity.map(|activity| (rival, target.is_some(), branch, activity)));
+            }
+        }
+    }
+    let total: f32 = errors.iter().sum();
+    let (rivals, safe) = (lesson.choice.scored.len() as f32, lesson.results.iter().flatten().count() as f32);
+    for (rival, is_taken, branch, activity) in &evaluated {
+        let error = errors[*rival];
+        let own = if *is_taken { BRANCH_WEIGHT * (error - total / safe) + LEVEL_WEIGHT * error } else { 0.0 };
+        model.add_gradient(branch, activity, branch.chance * (error - total / rivals) + own, gradient);
     }
 }

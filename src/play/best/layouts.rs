@@ -25,10 +25,8 @@ impl Layouts {
 
     /// Every layout of the scene's hidden cells, safe ones included, if there are at most `most`.
     pub fn of_scene(scene: &Scene, most: usize) -> Option<Self> {
-        let mut cells = scene.undecided.clone();
-        let is_informative =
-            |&cell: &usize| scene.risks[cell] == 0.0 && scene.undecided_around(cell).next().is_some();
-        cells.extend((0..scene.risks.len()).filter(is_informative));
+        let mut cells: Vec<usize> = scene.undecided().collect();
+        cells.extend(scene.safe.iter().filter(|&&cell| scene.rooms[cell].undecided > 0));
         Lister::list(scene, cells, scene.mines.map_or(Total::Any, Total::Exactly), most)
     }
 
@@ -38,15 +36,16 @@ impl Layouts {
         let mut seen = vec![false; scene.risks.len()];
         scene.frontier.iter().find_map(|&start| {
             let mut region = Vec::from_iter((!std::mem::replace(&mut seen[start], true)).then_some(start));
-            let mut visited = 0;
+            let (mut visited, mut is_sealed) = (0, true);
             while let Some(&cell) = region.get(visited) {
                 visited += 1;
+                is_sealed &= scene.rooms[cell].interior == 0;
                 let clues = scene.around.of(cell).filter(|&other| scene.risks[other].is_nan());
-                let linked = clues.chain([cell]).flat_map(|centre| scene.undecided_around(centre));
+                let linked = clues.chain([cell]).flat_map(|centre| scene.around.of(centre));
+                let linked = linked.filter(|&other| scene.places[other] != NONE);
                 region.extend(linked.filter(|&other| !std::mem::replace(&mut seen[other], true)));
             }
-            let is_candidate = (1..=MOST_SEALED_CELLS).contains(&region.len())
-                && region.iter().all(|&cell| scene.places[cell] != NONE);
+            let is_candidate = is_sealed && (1..=MOST_SEALED_CELLS).contains(&region.len());
             is_candidate.then(|| Lister::list(scene, region, Total::Same, most)).flatten()
         })
     }

@@ -4,17 +4,28 @@ mod advice;
 mod chooser;
 mod coins;
 mod endgame;
+mod explorer;
 mod features;
 mod fit;
 mod layouts;
+mod lessons;
+mod lookahead;
+mod memo;
 mod model;
 mod numbers;
+mod outlook;
 mod policy;
 mod probe;
+mod prospect;
+mod reply;
 mod scene;
 mod self_play;
 mod settings;
+mod shortlist;
 mod table;
+#[cfg(test)]
+mod tests;
+mod threats;
 
 pub use advice::{Advice, AdviceOptions, Candidate, advise};
 pub use chooser::Reason;
@@ -22,7 +33,7 @@ pub use numbers::numbers;
 pub use settings::Effort;
 
 /// Changes whenever best play would choose differently, so that a journal is not resumed across the change.
-pub(crate) const BEST_PLAY_REVISION: u32 = 1;
+pub(crate) const BEST_PLAY_REVISION: u32 = 2;
 
 /// For the benchmarks and for rebuilding the weights. It may change in any release.
 #[doc(hidden)]

@@ -1,22 +1,45 @@
 //! A small network that estimates the chance of winning from a position's features.
 
+use std::array::from_fn;
 use std::sync::{Arc, LazyLock};
 
 use super::features::{Branch, FEATURES};
+use crate::simd::vectorised;
 
-pub(super) const HIDDEN: usize = 32;
-/// A row for each feature, then the hidden biases, the output weights, and the output bias.
-pub(super) const ROWS: usize = FEATURES + 3;
-const BIASES: usize = FEATURES;
-const OUTPUT: usize = FEATURES + 1;
+const UNITS: usize = 48;
+type Row = [f32; UNITS];
+/// A layer has a row for each input, and then its biases. The output has its weights, and then a
+/// row that starts with its bias.
+const SECOND: usize = FEATURES + 1;
+const OUTPUT: usize = SECOND + UNITS + 1;
+const ROWS: usize = OUTPUT + 2;
 
-/// One hidden layer of rectified units, and a logistic output that scales a branch's prior.
+/// Two hidden layers, and a logistic output that scales a branch's prior.
+///
+/// The units are smooth, since rival guesses differ by little and a kink between them is noise.
+/// Only operations that IEEE 754 fixes are used, in a fixed order, so every machine plays alike.
 #[derive(Debug, Clone)]
-pub struct Model(pub(super) [[f32; HIDDEN]; ROWS]);
+pub struct Model(Box<[Row; ROWS]>);
+
+/// What each layer made of one branch.
+pub(super) struct Activity {
+    first: Row,
+    second: Row,
+    output: f32,
+}
 
 impl Model {
     /// Scales every prior alike, which scores a guess by the chance of surviving two clicks.
-    pub const UNFITTED: Self = Self([[0.0; HIDDEN]; ROWS]);
+    pub fn unfitted() -> Self {
+        Self(Box::new([[0.0; UNITS]; ROWS]))
+    }
+
+    /// Plays as [`Self::unfitted`] does, but can learn. `noise` gives numbers from -1 to 1.
+    pub(super) fn untaught(mut noise: impl FnMut() -> f32) -> Self {
+        let mut model = Self::unfitted();
+        model.0[..OUTPUT].as_flattened_mut().fill_with(|| 0.2 * noise());
+        model
+    }
 
     /// The weights that `fit` made.
     pub fn fitted() -> Arc<Self> {
@@ -28,43 +51,112 @@ impl Model {
 
     /// Reads what `Display` writes.
     pub fn parse(text: &str) -> Option<Self> {
-        let (mut model, mut numbers) = (Self::UNFITTED, text.split_whitespace());
-        for weight in model.0.as_flattened_mut() {
+        let (mut model, mut numbers) = (Self::unfitted(), text.split_whitespace());
+        for weight in model.weights() {
             *weight = numbers.next()?.parse().ok()?;
         }
         Some(model)
     }
 
-    #[inline]
-    fn evaluate(&self, features: &[f32; FEATURES]) -> ([f32; HIDDEN], f32) {
-        let mut hidden = self.0[BIASES];
-        for (weights, feature) in self.0.iter().zip(features) {
-            hidden = std::array::from_fn(|unit| hidden[unit] + weights[unit] * feature);
-        }
-        let hidden = hidden.map(|unit| unit.max(0.0));
-        let sum: f32 = hidden.iter().zip(&self.0[OUTPUT]).map(|(unit, weight)| unit * weight).sum();
-        (hidden, 1.0 / (1.0 + libm::expf(-sum - self.0[OUTPUT + 1][0])))
+    pub(super) fn weights(&mut self) -> &mut [f32] {
+        self.0.as_flattened_mut()
+    }
+
+    /// The chance of winning by a guess with these branches.
+    pub(super) fn score(&self, branches: &[Branch]) -> f32 {
+        branches.iter().map(|branch| branch.chance * self.value(branch)).sum()
     }
 
     /// The chance of winning once the branch is reached.
-    #[inline]
     pub(super) fn value(&self, branch: &Branch) -> f32 {
-        branch.prior * branch.features.as_ref().map_or(1.0, |features| self.evaluate(features).1)
+        self.evaluate(branch).0
+    }
+
+    pub(super) fn evaluate(&self, branch: &Branch) -> (f32, Option<Activity>) {
+        let Some(features) = &branch.features else { return (branch.prior, None) };
+        vectorised(
+            #[inline(always)]
+            || {
+                let first = layer(&self.0[..SECOND], features);
+                let second = layer(&self.0[SECOND..OUTPUT], &first);
+                let output = 1.0 / (1.0 + libm::expf(-dot(&second, &self.0[OUTPUT]) - self.0[OUTPUT + 1][0]));
+                (branch.prior * output, Some(Activity { first, second, output }))
+            },
+        )
     }
 
     /// Adds `factor` times the gradient of a branch's value to `gradient`.
-    pub(super) fn add_gradient(&self, branch: &Branch, factor: f32, gradient: &mut Self) {
-        let Some(features) = &branch.features else { return };
-        let (hidden, output) = self.evaluate(features);
-        let slope = factor * branch.prior * output * (1.0 - output);
-        let inner: [f32; HIDDEN] =
-            std::array::from_fn(|unit| if hidden[unit] > 0.0 { slope * self.0[OUTPUT][unit] } else { 0.0 });
-        for (row, input) in gradient.0.iter_mut().zip(features.iter().chain([&1.0])) {
-            row.iter_mut().zip(inner).for_each(|(sum, inner)| *sum += inner * input);
-        }
-        gradient.0[OUTPUT].iter_mut().zip(hidden).for_each(|(sum, unit)| *sum += slope * unit);
-        gradient.0[OUTPUT + 1][0] += slope;
+    pub(super) fn add_gradient(
+        &self,
+        branch: &Branch,
+        activity: &Activity,
+        factor: f32,
+        gradient: &mut Self,
+    ) {
+        let (Some(features), Activity { first, second, output }) = (&branch.features, activity) else {
+            return;
+        };
+        vectorised(
+            #[inline(always)]
+            || {
+                let slope = factor * branch.prior * output * (1.0 - output);
+                add_multiple(&mut gradient.0[OUTPUT], second, slope);
+                gradient.0[OUTPUT + 1][0] += slope;
+                let upper: Row = from_fn(|unit| slope * self.0[OUTPUT][unit] * steepness(second[unit]));
+                add_outer_product(&mut gradient.0[SECOND..OUTPUT], first, &upper);
+                let mut lower = [0.0; UNITS];
+                for (unit, slope) in lower.iter_mut().enumerate() {
+                    *slope = dot(&self.0[SECOND + unit], &upper) * steepness(first[unit]);
+                }
+                add_outer_product(&mut gradient.0[..SECOND], features, &lower);
+            },
+        );
     }
+}
+
+#[inline(always)]
+fn layer(rows: &[Row], inputs: &[f32]) -> Row {
+    let mut sums = rows[inputs.len()];
+    for (row, &input) in rows.iter().zip(inputs) {
+        add_multiple(&mut sums, row, input);
+    }
+    // "Squareplus": a rectifier with a rounded corner.
+    for sum in &mut sums {
+        *sum = 0.5 * (*sum + (*sum * *sum + 1.0).sqrt());
+    }
+    sums
+}
+
+/// A unit's derivative, from its output.
+#[inline(always)]
+fn steepness(output: f32) -> f32 {
+    output * output / (output * output + 0.25)
+}
+
+#[inline(always)]
+fn add_multiple(sums: &mut Row, row: &Row, factor: f32) {
+    for (sum, weight) in sums.iter_mut().zip(row) {
+        *sum += weight * factor;
+    }
+}
+
+#[inline(always)]
+fn add_outer_product(rows: &mut [Row], inputs: &[f32], slopes: &Row) {
+    for (row, &input) in rows.iter_mut().zip(inputs) {
+        add_multiple(row, slopes, input);
+    }
+    add_multiple(&mut rows[inputs.len()], slopes, 1.0);
+}
+
+/// In eight lanes, since the compiler may not reorder a plain sum.
+#[inline(always)]
+fn dot(a: &Row, b: &Row) -> f32 {
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        lanes = from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    let [a, b, c, d]: [f32; 4] = from_fn(|lane| lanes[lane] + lanes[lane + 4]);
+    (a + c) + (b + d)
 }
 
 impl std::fmt::Display for Model {

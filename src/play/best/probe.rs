@@ -1,63 +1,29 @@
 //! "What if" counts on a scene.
 
-use super::scene::Scene;
+use super::scene::{Scene, Sequel};
 use crate::constraints::{NONE, Prior, Problem, Value};
 use crate::count::{Forecaster, Outcome, Surroundings};
 
 /// Each question is a small problem: the frontier by place, and then the interior cells that the
-/// question names.
+/// question names. There is no answer if the scene has no total, or the count is too large.
 #[derive(Debug, Default)]
 pub(super) struct Probe {
+    /// The bytes that one count may take.
+    pub memory: usize,
     forecaster: Forecaster,
     problem: Problem,
     named: Vec<usize>,
-    scale: f64,
-    memory: usize,
-    /// The weight of the scene itself.
-    whole: f64,
-}
-
-/// The scene after a safe cell has shown some number.
-pub(super) struct Sequel<'a> {
-    /// Among its undecided neighbours.
-    pub mines: usize,
-    /// Of the cell being safe and showing this number.
-    pub chance: f64,
-    /// The frontier, and then `named`.
-    pub risks: &'a [f64],
-    /// The cells that leave the interior.
-    pub named: &'a [usize],
-    pub interior_risk: f64,
-}
-
-impl Sequel<'_> {
-    /// The risk of a cell that was undecided in the scene.
-    #[inline]
-    pub fn risk(&self, scene: &Scene, cell: usize) -> f64 {
-        match scene.places[cell] {
-            NONE => match self.named.iter().position(|&named| named == cell) {
-                Some(at) => self.risks[scene.frontier.len() + at],
-                None => self.interior_risk,
-            },
-            place => self.risks[place as usize],
-        }
-    }
 }
 
 impl Probe {
-    /// Prepares for questions on a scene. Returns the natural logarithm of its number of layouts,
-    /// or `None` if it has no total or its count takes more than `memory` bytes.
-    pub fn enter(&mut self, scene: &Scene, memory: usize) -> Option<f64> {
-        (self.scale, self.memory) = (Forecaster::ln_binomial(scene.undecided.len(), scene.mines?), memory);
-        self.start(scene);
-        self.whole =
-            self.forecaster.weight(&self.problem, self.surroundings(scene)).filter(|&it| it > 0.0)?;
-        Some(libm::log(self.whole) + self.scale)
+    /// The natural logarithm of the scene's number of layouts.
+    pub fn entropy(&mut self, scene: &Scene) -> Option<f64> {
+        self.entropy_given(scene, &[], &[]).filter(|entropy| entropy.is_finite())
     }
 
-    /// The chance that all of `mines` are mines and that each of `pairs` holds exactly one.
-    pub fn chance(&mut self, scene: &Scene, mines: &[usize], pairs: &[[usize; 2]]) -> Option<f64> {
-        self.start(scene);
+    /// The same, of those in which all of `mines` are mines and each of `pairs` holds exactly one.
+    pub fn entropy_given(&mut self, scene: &Scene, mines: &[usize], pairs: &[[usize; 2]]) -> Option<f64> {
+        self.start(scene)?;
         for &cell in mines.iter().filter(|&&cell| scene.is_undecided(cell)) {
             let place = self.place(scene, cell);
             self.problem.fix(place, true);
@@ -66,30 +32,41 @@ impl Probe {
             let places = pair.map(|cell| self.place(scene, cell));
             self.problem.add_clue(places, 1);
         }
-        Some(self.forecaster.weight(&self.problem, self.surroundings(scene))? / self.whole)
+        let around = self.surroundings(scene)?;
+        Some(libm::log(self.forecaster.weight(&self.problem, around)?) + around.scale)
     }
 
-    /// Tells `visit` of each number that an undecided cell can show.
-    pub fn open(&mut self, scene: &Scene, cell: usize, mut visit: impl FnMut(&Sequel)) -> Option<()> {
-        self.start(scene);
-        let place = self.place(scene, cell);
-        self.problem.fix(place, false);
+    /// Each number that a safe or undecided cell can show.
+    pub fn open(&mut self, scene: &Scene, cell: usize) -> Option<Vec<Sequel>> {
+        self.start(scene)?;
+        if scene.is_undecided(cell) {
+            let place = self.place(scene, cell);
+            self.problem.fix(place, false);
+        }
         let (mut asked, mut count) = ([0; 8], 0);
         for other in scene.undecided_around(cell) {
             asked[count] = self.place(scene, other);
             count += 1;
         }
-        let (around, named, whole) = (self.surroundings(scene), &self.named[..], self.whole);
+        asked[..count].sort_unstable();
+        let (around, mut sequels) = (self.surroundings(scene)?, Vec::with_capacity(count + 1));
         self.forecaster.outcomes(&mut self.problem, &asked[..count], around, |outcome: Outcome| {
             let Outcome { mines, weight, risks, interior_risk } = outcome;
-            visit(&Sequel { mines, chance: weight / whole, risks, named, interior_risk });
-        })
+            let risks =
+                scene.frontier.iter().chain(&self.named).copied().zip(risks.iter().copied()).collect();
+            let entropy = (libm::log(weight) + around.scale).max(0.0);
+            sequels.push(Sequel { mines, chance: weight, entropy, risks, interior_risk });
+        })?;
+        let whole: f64 = sequels.iter().map(|sequel| sequel.chance).sum();
+        sequels.iter_mut().for_each(|sequel| sequel.chance *= (1.0 - scene.risks[cell]) / whole);
+        Some(sequels)
     }
 
-    fn start(&mut self, scene: &Scene) {
+    fn start(&mut self, scene: &Scene) -> Option<()> {
         self.problem.copy_from(&scene.clues);
-        self.problem.prior = scene.mines.map_or(Prior::Uniform, Prior::Total);
+        self.problem.prior = Prior::Total(scene.mines?);
         self.named.clear();
+        Some(())
     }
 
     fn place(&mut self, scene: &Scene, cell: usize) -> usize {
@@ -104,8 +81,12 @@ impl Probe {
         scene.frontier.len() + at
     }
 
-    fn surroundings(&self, scene: &Scene) -> Surroundings {
-        let interior = (scene.interior_count() - self.named.len()) as u32;
-        Surroundings { interior, scale: self.scale, memory: self.memory }
+    fn surroundings(&self, scene: &Scene) -> Option<Surroundings> {
+        let mines = scene.mines.filter(|&mines| mines <= scene.undecided_count())?;
+        Some(Surroundings {
+            interior: (scene.interior - self.named.len()) as u32,
+            scale: Forecaster::ln_binomial(scene.undecided_count(), mines),
+            memory: self.memory,
+        })
     }
 }

@@ -1,8 +1,11 @@
 //! Playing from guess to guess with the layout in view, to fit the model and to measure play.
 //! The choices are still made from the position alone.
 
-use super::chooser::{Choice, Scored};
-use super::features::Branch;
+use std::sync::Arc;
+
+use super::chooser::Choice;
+use super::lookahead::Scored;
+use super::memo::Memo;
 use super::model::Model;
 use super::policy::Best;
 use super::settings::Settings;
@@ -11,33 +14,21 @@ use crate::board::Tile;
 use crate::error::Result;
 use crate::play::{Dice, Game, Player, Rules, State, Strategy, untimed};
 
-/// A game that is over, or that needs a guess.
-#[derive(Clone)]
-pub(super) struct Stop {
-    pub game: Game,
-    pub choice: Option<Choice>,
-}
-
-impl Stop {
-    /// The result, the exact value of an endgame, or else the best guess's score.
-    pub fn value(&self) -> f32 {
-        let Some(choice) = &self.choice else { return f32::from(u8::from(self.game.state() == State::Won)) };
-        // A position too large to look ahead in is rare, and is taken to be a poorish one.
-        choice.win.or(choice.scored.first().map(|best| best.score)).unwrap_or(0.3) as f32
-    }
-}
+const REMEMBERED: usize = 1 << 13;
 
 /// Best play on one thread.
 pub struct SelfPlay {
     rules: Rules,
     logic: Player,
     best: Best,
+    early: Memo<Option<Arc<Choice>>>,
 }
 
 impl SelfPlay {
     /// For games under these rules.
     pub fn new(rules: Rules, settings: Settings) -> Self {
-        Self { rules, logic: Player::new(rules, Strategy::Logic.policy()), best: Best::new(settings) }
+        let logic = Player::new(rules, Strategy::Logic.policy());
+        Self { rules, logic, best: Best::new(settings), early: Memo::new(REMEMBERED) }
     }
 
     /// A number whose mean is the policy's win rate, but which varies far less than a game's result.
@@ -49,23 +40,21 @@ impl SelfPlay {
     /// # Errors
     /// Only if the engine fails.
     pub fn credit(&mut self, seed: u64, number: u64, judge: &Model) -> Result<f64> {
-        let (mut stop, mut luck) = (self.start(seed, number)?, 0.0);
-        while let Some(choice) = stop.choice.take_if(|choice| choice.win.is_none()) {
-            if let Some(guess) = choice.scored.first() {
-                let expected: f32 =
-                    guess.branches.iter().map(|branch| branch.chance * judge.value(branch)).sum();
-                luck +=
-                    f64::from(branch_taken(&stop.game, guess).map_or(0.0, |it| judge.value(it)) - expected);
+        let (mut game, mut total_luck) = (self.start(seed, number)?, 0.0);
+        loop {
+            match self.choose(&game)? {
+                Some(choice) if choice.win.is_none() => {
+                    total_luck += f64::from(luck(&game, &choice, judge));
+                    game = self.open(&game, choice.cell)?;
+                }
+                last => return Ok(f64::from(value(&game, last.as_deref())) - total_luck),
             }
-            let next = self.open(&stop.game, choice.cell)?;
-            stop = self.stop_at(next)?;
         }
-        Ok(f64::from(stop.value()) - luck)
     }
 
-    pub(super) fn start(&mut self, seed: u64, number: u64) -> Result<Stop> {
-        let game = self.play_logic(Game::new(self.rules, seed, number))?;
-        self.stop_at(game)
+    /// A game, played as far as logic allows.
+    pub(super) fn start(&mut self, seed: u64, number: u64) -> Result<Game> {
+        self.play_logic(Game::new(self.rules, seed, number))
     }
 
     /// The game after this guess and all that logic then allows.
@@ -82,20 +71,39 @@ impl SelfPlay {
         Ok(game)
     }
 
-    pub(super) fn stop_at(&mut self, game: Game) -> Result<Stop> {
-        let mut choice = None;
-        if game.state() == State::Playing {
-            choice =
-                self.best.choose(game.position(), &analyze(game.position(), &untimed(Scope::Probabilities))?);
+    /// The guess, with only its close rivals, unless the game is over.
+    pub(super) fn choose(&mut self, game: &Game) -> Result<Option<Arc<Choice>>> {
+        if game.state() != State::Playing {
+            return Ok(None);
         }
-        Ok(Stop { game, choice })
+        let analysis = analyze(game.position(), &untimed(Scope::Probabilities))?;
+        Ok(self.early.recall_or(game.position(), || {
+            let mut choice = self.best.choose(game.position(), &analysis)?;
+            choice.scored.truncate(choice.scored.partition_point(|guess| guess.is_rival).max(1));
+            choice.scored.iter_mut().for_each(|guess| guess.branches.shrink_to_fit());
+            Some(Arc::new(choice))
+        }))
     }
 }
 
-/// The branch that a guess takes on the game's layout, unless it is a mine.
-pub(super) fn branch_taken<'a>(game: &Game, guess: &'a Scored) -> Option<&'a Branch> {
+/// The result, the exact value of an endgame, or else the chosen guess's score.
+pub(super) fn value(game: &Game, choice: Option<&Choice>) -> f32 {
+    let Some(choice) = choice else { return f32::from(u8::from(game.state() == State::Won)) };
+    // A position too large to look ahead in is rare, and is taken to be a poorish one.
+    choice.win.map(|win| win as f32).or(choice.scored.first().map(|best| best.score)).unwrap_or(0.3)
+}
+
+/// How much better than expected the chosen guess turns out on the game's layout.
+pub(super) fn luck(game: &Game, choice: &Choice, judge: &Model) -> f32 {
+    let Some(guess) = choice.scored.first() else { return 0.0 };
+    branch_taken(game, guess).map_or(0.0, |taken| judge.value(&guess.branches[taken]))
+        - judge.score(&guess.branches)
+}
+
+/// Which branch a guess takes on the game's layout, unless it is a mine.
+pub(super) fn branch_taken(game: &Game, guess: &Scored) -> Option<usize> {
     let (position, layout) = (game.position(), game.layout());
     let is_unflagged_mine = |&cell: &usize| layout.mines()[cell] && position.tiles()[cell] != Tile::Flag;
     let mines = position.grid().neighbours(guess.cell).into_iter().filter(is_unflagged_mine).count();
-    guess.branches.iter().find(|branch| branch.mines == mines && !layout.mines()[guess.cell])
+    guess.branches.iter().position(|branch| branch.mines == mines && !layout.mines()[guess.cell])
 }

@@ -55,6 +55,10 @@ pub struct Settings {
     pub endgame_work: u64,
     /// The most guesses that are scored by looking ahead.
     pub candidates: usize,
+    /// The most guesses that get a third ply.
+    pub rivals: usize,
+    /// The share by which their scores may trail the best.
+    pub margin: f32,
     /// The bytes that the tables of one look ahead may take.
     pub lookahead_memory: usize,
     /// Whether 50/50s are taken at once, and credited to the guesses that pay them off.
@@ -69,6 +73,8 @@ impl From<Effort> for Settings {
             endgame_layouts: (64 << effort) - 1,
             endgame_work: 1_000 * 7u64.pow(effort.into()) / 2u64.pow(effort.into()),
             candidates: 2 + 2 * usize::from(effort),
+            rivals: effort.into(),
+            margin: 0.005 * f32::from(effort),
             lookahead_memory: 1 << (18 + effort / 2 + effort / 4),
             fifty_fifties: true,
             model: Model::fitted(),

@@ -1,0 +1,96 @@
+//! The look ahead's parts, each against a slower way to the same answer.
+
+use super::features::{Branch, FEATURES};
+use super::model::Model;
+use super::probe::Probe;
+use super::scene::Scene;
+use crate::analysis::{Scope, analyze};
+use crate::board::{Grid, Position, Tile, Topology};
+use crate::play::{Board, Dice, FirstClick, Game, Rules, untimed};
+
+/// The scene of a position, and its number of layouts.
+fn counted(position: &Position) -> (Scene, f64) {
+    let (analysis, mut scene) =
+        (analyze(position, &untimed(Scope::Probabilities)).unwrap(), Scene::new(position.grid()));
+    scene.load(position, analysis.probabilities().unwrap());
+    let mut probe = Probe::default();
+    probe.memory = 1 << 24;
+    let layouts = probe.entropy(&scene).unwrap().exp();
+    (scene, layouts)
+}
+
+fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort();
+    items
+}
+
+#[track_caller]
+fn assert_alike(imagined: &Scene, real: &Scene) {
+    for (a, b) in imagined.risks.iter().zip(&real.risks) {
+        assert!((a - b).abs() < 1e-9 || a.is_nan() && b.is_nan(), "{a} and {b}");
+    }
+    let [imagined, real] = [imagined, real].map(|scene| {
+        let cells = |places: &[u32]| sorted(places.iter().map(|&place| scene.frontier[place as usize]));
+        let clues = sorted(scene.all_clues().map(|(places, mines)| (cells(places), mines)));
+        let lists = [&scene.frontier, &scene.safe, &scene.walls].map(|list| sorted(list.clone()));
+        (clues, lists, scene.rooms.clone(), scene.interior, scene.mines)
+    });
+    assert_eq!(imagined, real);
+}
+
+#[test]
+fn an_imagined_click_leads_where_a_real_one_does() {
+    let (mut probe, mut safe_clicks, mut settled_interiors) = (Probe::default(), 0, 0);
+    probe.memory = 1 << 24;
+    for seed in 0..240 {
+        let topology =
+            [Topology::Square, Topology::Torus, Topology::Hex, Topology::Knight][seed as usize % 4];
+        let grid = Grid::new(6, 5).unwrap().with_topology(topology);
+        let board = Board::new(grid, 2 + seed as usize % 7).unwrap();
+        let game = Game::new(Rules::new(board, FirstClick::Safe, None).unwrap(), seed, 0);
+        let (mut position, layout, mut dice) =
+            (game.position().clone(), game.layout(), Dice::new(seed, b"test", 0));
+        for _ in 0..8 {
+            let (before, layouts) = counted(&position);
+            let is_clickable =
+                |&cell: &usize| position.tiles()[cell] == Tile::Hidden && !layout.mines()[cell];
+            let Some(cell) = dice.pick(&Vec::from_iter((0..grid.area()).filter(is_clickable))) else { break };
+            let mines = before.undecided_around(cell).filter(|&other| layout.mines()[other]).count();
+            let sequel = probe.open(&before, cell).unwrap().into_iter().find(|it| it.mines == mines).unwrap();
+            let mut imagined = Scene::new(grid);
+            imagined.follow(&before, cell, &sequel);
+            position.set(
+                cell,
+                Tile::Open(before.around.of(cell).filter(|&other| layout.mines()[other]).count() as u8),
+            );
+            let (real, layouts_left) = counted(&position);
+            assert_alike(&imagined, &real);
+            assert!((sequel.chance - layouts_left / layouts).abs() < 1e-9);
+            assert!((sequel.entropy - layouts_left.ln()).abs() < 1e-9);
+            safe_clicks += usize::from(before.risks[cell] == 0.0);
+            settled_interiors += usize::from(before.interior > 9 && real.interior == 0);
+        }
+    }
+    assert!(safe_clicks > 100 && settled_interiors > 5, "{safe_clicks} and {settled_interiors}");
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_value() {
+    let mut dice = Dice::new(1, b"test", 0);
+    let mut noise = || dice.below(2001) as f32 / 1000.0 - 1.0;
+    let features: [f32; FEATURES] = std::array::from_fn(|_| noise());
+    let branch = Branch { mines: 0, chance: 1.0, prior: 0.9, features: Some(features) };
+    let (mut model, mut gradient) = (Model::unfitted(), Model::unfitted());
+    model.weights().fill_with(|| 0.15 * noise());
+    model.add_gradient(&branch, &model.evaluate(&branch).1.unwrap(), 1.0, &mut gradient);
+    assert!(gradient.weights().iter().filter(|slope| slope.abs() > 1e-3).count() > 1000);
+    for (at, &slope) in gradient.weights().iter().enumerate() {
+        let weight = model.weights()[at];
+        let [below, above, _] = [-0.01, 0.01, 0.0].map(|step| {
+            model.weights()[at] = weight + step;
+            model.value(&branch)
+        });
+        assert!(((above - below) / 0.02 - slope).abs() < 1e-4, "weight {at}");
+    }
+}

@@ -1,0 +1,163 @@
+//! Possible 50/50s. Each is risk that may have to be run anyway, so a guess that rules one out
+//! by being safe costs less than its risk says.
+
+use super::probe::Probe;
+use super::scene::Scene;
+use crate::constraints::{NONE, refill};
+
+/// A possible 50/50 is ignored if a rough estimate of its chance is below the first of these, and
+/// counted exactly if it is above the second.
+const NEGLIGIBLE: f64 = 2e-4;
+const WORTH_COUNTING: f64 = 0.004;
+/// Sites with more walls are too rare to matter.
+const MOST_WALLS: usize = 6;
+
+/// A place where a 50/50 arises if the mines of its members can swap, and all its walls are mines.
+#[derive(Debug, Clone, Copy)]
+struct Site {
+    /// The members (a pair, or a square diagonal by diagonal), and then the walls: the cells that
+    /// would see the swap.
+    cells: [usize; 4 + MOST_WALLS],
+    members: usize,
+    count: usize,
+}
+
+impl Site {
+    fn new(scene: &Scene, one: &[usize], other: &[usize]) -> Option<Self> {
+        let sees = |cells: &[usize], witness| {
+            cells.iter().filter(|&&it| scene.around.of(it).any(|near| near == witness)).count()
+        };
+        let members = [one, other].concat();
+        let mut walls: Vec<usize> = members.iter().flat_map(|&member| scene.around.of(member)).collect();
+        walls.retain(|&wall| !members.contains(&wall) && sees(one, wall) != sees(other, wall));
+        walls.sort_unstable();
+        walls.dedup();
+        let mut cells = [0; 4 + MOST_WALLS];
+        cells.iter_mut().zip(members.iter().chain(&walls)).for_each(|(slot, &cell)| *slot = cell);
+        (walls.len() <= MOST_WALLS).then_some(Self {
+            cells,
+            members: members.len(),
+            count: members.len() + walls.len(),
+        })
+    }
+
+    fn cells(&self) -> &[usize] {
+        &self.cells[..self.count]
+    }
+
+    fn walls(&self) -> &[usize] {
+        &self.cells[self.members..self.count]
+    }
+
+    #[inline]
+    fn members(&self) -> &[usize] {
+        &self.cells[..self.members]
+    }
+
+    /// The pairs of members that must each hold one mine.
+    fn pairs(&self) -> Vec<[usize; 2]> {
+        let [a, b, c, d, ..] = self.cells;
+        if self.members == 2 { vec![[a, b]] } else { vec![[a, c], [a, d], [b, c]] }
+    }
+
+    /// Takes the cells as independent.
+    #[inline]
+    fn rough_chance(&self, scene: &Scene) -> f64 {
+        let (a, b) = (scene.risks[self.cells[0]], scene.risks[self.cells[self.members - 1]]);
+        let swappable = (a + b - 2.0 * a * b) * if self.members > 2 { 0.8 * a.min(b) } else { 1.0 };
+        // An open cell's NaN carries through, and rules the site out.
+        let chance = self.walls().iter().fold(swappable, |chance, &wall| chance * scene.risks[wall]);
+        if chance >= NEGLIGIBLE && self.members().iter().all(|&it| scene.is_undecided(it)) {
+            chance
+        } else {
+            0.0
+        }
+    }
+}
+
+/// A site that matters in a scene.
+#[derive(Debug)]
+struct Threat {
+    site: Site,
+    rough_chance: f64,
+    /// The logarithm of the chance of surviving it.
+    survival: f32,
+}
+
+/// The 50/50s that a scene may hold. It serves scenes of one grid.
+#[derive(Debug, Default)]
+pub(super) struct Threats {
+    /// By cell: the sites of which it is the first cell.
+    sites: Vec<Vec<Site>>,
+    live: Vec<Threat>,
+    /// The scene's, by cell.
+    risks: Vec<f64>,
+    /// The logarithm of the chance of surviving them all, taken as independent.
+    pub survival: f32,
+    /// By cell: the part of that which is paid off if the cell turns out safe.
+    pub relief: Vec<f32>,
+    /// Cells that are mines only when they are in a 50/50, so that guessing one costs nothing.
+    pub free: Vec<usize>,
+}
+
+impl Threats {
+    pub fn clear(&mut self, scene: &Scene) {
+        refill(&mut self.relief, scene.risks.len(), 0.0);
+        self.survival = 0.0;
+        self.live.clear();
+        self.free.clear();
+    }
+
+    /// After [`Self::clear`]. `entropy` is the scene's.
+    pub fn assess(&mut self, scene: &Scene, entropy: f64, probe: &mut Probe) {
+        if self.sites.is_empty() {
+            self.sites = (0..scene.risks.len()).map(|cell| sites_at(scene, cell)).collect();
+        }
+        self.risks.clone_from(&scene.risks);
+        for &site in scene.undecided().flat_map(|first| &self.sites[first]) {
+            let rough_chance = site.rough_chance(scene);
+            let mut chance = rough_chance;
+            if chance > WORTH_COUNTING
+                && site.cells().iter().any(|&cell| scene.places[cell] != NONE)
+                && let Some(given) = probe.entropy_given(scene, site.walls(), &site.pairs())
+            {
+                chance = libm::exp(given - entropy);
+                let is_free = |&&cell: &&usize| chance / 2.0 >= scene.risks[cell] * (1.0 - 1e-9);
+                self.free.extend(site.members().iter().filter(is_free));
+            }
+            if chance > 0.0 {
+                let survival = libm::log1pf(-chance.min(1.0) as f32 / 2.0);
+                self.survival += survival;
+                site.cells().iter().for_each(|&cell| self.relief[cell] += survival);
+                self.live.push(Threat { site, rough_chance, survival });
+            }
+        }
+        self.free.sort_unstable();
+        self.free.dedup();
+    }
+
+    /// Roughly, the relief of `cell` once `guess` has paid off its own, and has left it this `risk`.
+    pub fn relief_after(&self, guess: usize, cell: usize, risk: f32) -> f32 {
+        if self.relief[cell] == 0.0 {
+            return 0.0;
+        }
+        let is_left = |it: &&Threat| it.site.cells().contains(&cell) && !it.site.cells().contains(&guess);
+        self.live.iter().filter(is_left).map(|it| it.survival).sum::<f32>() * risk / self.risks[cell] as f32
+    }
+
+    /// Roughly, `survival` in a later scene.
+    pub fn survival_in(&self, later: &Scene) -> f32 {
+        let growth = |it: &Threat| (it.site.rough_chance(later) / it.rough_chance) as f32;
+        self.live.iter().map(|it| (it.survival * growth(it)).max(-std::f32::consts::LN_2)).sum()
+    }
+}
+
+fn sites_at(scene: &Scene, cell: usize) -> Vec<Site> {
+    let later = scene.around.of(cell).filter(|&other| other > cell);
+    let mut sites: Vec<Site> = later.filter_map(|other| Site::new(scene, &[cell], &[other])).collect();
+    let (corner, below) = (scene.grid.cell(cell), cell + scene.grid.width());
+    if corner.row + 1 < scene.grid.height() && corner.col + 1 < scene.grid.width() {
+        sites.extend(Site::new(scene, &[cell, below + 1], &[cell + 1, below]));
+    }
+    sites
+}
