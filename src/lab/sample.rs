@@ -56,7 +56,8 @@ impl Sampler {
         })
     }
 
-    /// Draw `number` of `seed`. Draws are independent, and so may repeat.
+    /// Draw `number` of `seed`. Draws are independent, and so may repeat. Each is the same in every
+    /// release.
     pub fn layout(&self, seed: u64, number: u64) -> Layout {
         let mines = self.tables.sample(Dice::new(seed, b"sample", number).rng());
         Layout::new(self.grid, mines).expect("the problem has the grid's cells")

@@ -3,6 +3,9 @@
 //! Planning goes on for no longer than it can save: a sweep is enough for a thin component, a
 //! greedy tree for most others, and annealing works on the expensive ones. Effort is counted in
 //! steps, never read from the clock, so the same problem always gets the same plan.
+//!
+//! `generate layouts` and `generate hard --measure cost` follow the plan, and a seed must give the
+//! same boards in every release. Tests pin them, so a better planner has to go beside this one.
 
 mod anneal;
 mod cost;

@@ -25,7 +25,7 @@ pub enum Measure {
     /// The number of clues in the minimal core of a forced cell
     #[default]
     Core,
-    /// The counter's estimate of its own work, which may change with a release
+    /// The counter's estimate of its own work
     Cost,
     /// The largest error in a baseline's probabilities
     Error,
