@@ -8,7 +8,7 @@ use super::model::Model;
 use crate::error::{Error, Result};
 
 /// From 0 to 10. Each step doubles the layouts of the endgames that are solved exactly, and looks
-/// at more guesses elsewhere.
+/// further at more guesses elsewhere.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
 pub struct Effort(u8);
@@ -72,9 +72,9 @@ impl From<Effort> for Settings {
         Self {
             endgame_layouts: (64 << effort) - 1,
             endgame_work: 1_000 * 7u64.pow(effort.into()) / 2u64.pow(effort.into()),
-            candidates: 2 + 2 * usize::from(effort),
+            candidates: 2 + 3 * usize::from(effort),
             rivals: effort.into(),
-            margin: 0.005 * f32::from(effort),
+            margin: 0.004 * f32::from(effort),
             lookahead_memory: 1 << (18 + effort / 2 + effort / 4),
             fifty_fifties: true,
             model: Model::fitted(),
