@@ -2,7 +2,7 @@
 
 use mineproof::play::tuning::fit;
 
-/// The games of each round of self-play.
+/// The games of each round of self-play. All four take about 40 minutes of CPU.
 const ROUNDS: [u64; 4] = [10_000, 40_000, 100_000, 400_000];
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../src/play/best/weights.txt");
 

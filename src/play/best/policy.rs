@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::play::{Dice, Policy};
 
-/// About 40 MB on expert.
+/// About 45 MB on expert.
 const REMEMBERED: usize = 1 << 15;
 
 /// Plays as `advise` advises.
