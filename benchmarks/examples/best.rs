@@ -31,7 +31,10 @@ fn main() -> anyhow::Result<()> {
     };
     let variants = [
         ("the default effort", changed(|_| ())),
-        ("no fitted model or third ply", changed(|it| (it.model, it.rivals) = (Arc::new(Model::unfitted()), 0))),
+        (
+            "no fitted model or third ply",
+            changed(|it| (it.model, it.rivals) = (Arc::new(Model::unfitted()), 0)),
+        ),
         ("no third ply", changed(|it| it.rivals = 0)),
         ("no 50/50 rules or credit", changed(|it| it.fifty_fifties = false)),
         ("no look ahead: one candidate", changed(|it| it.candidates = 1)),
@@ -63,10 +66,12 @@ fn play(args: &Args, settings: &Settings) -> anyhow::Result<(Vec<f64>, f64)> {
     // One player to a thread, as in `simulate`, since each remembers the first positions of a game.
     let shares = rayon::broadcast(|thread| {
         let mut player = SelfPlay::new(rules, settings.clone());
-        let [start, end] = [0, 1].map(|it| args.games * (thread.index() + it) as u64 / thread.num_threads() as u64);
+        let [start, end] =
+            [0, 1].map(|it| args.games * (thread.index() + it) as u64 / thread.num_threads() as u64);
         (start..end).map(|number| game(&mut player, number)).collect::<Vec<_>>()
     });
-    let (credits, times): (Vec<f64>, Vec<f64>) = shares.into_iter().flatten().collect::<mineproof::Result<_>>()?;
+    let (credits, times): (Vec<f64>, Vec<f64>) =
+        shares.into_iter().flatten().collect::<mineproof::Result<_>>()?;
     Ok((credits, times.iter().sum::<f64>() / args.games as f64))
 }
 
