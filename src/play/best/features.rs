@@ -2,6 +2,7 @@
 
 use super::explorer::Step;
 use super::outlook::Outlook;
+use super::prospect::PROGRESS_BONUS;
 use super::reply::Reply;
 use super::scene::Scene;
 use super::threats::Threats;
@@ -173,7 +174,8 @@ fn of_clicks(scene: &Scene, outlook: &Outlook) -> [f32; 29] {
     let safe_progress = |rank: usize| telling.get(rank).map_or(0.0, |it| it.progress);
     let guess_risk = |rank: usize| guesses.get(rank).map_or(0.5, |it| it.risk.min(0.5));
     let guess_progress = |rank: usize| guesses.get(rank).map_or(0.0, |it| it.progress);
-    let guess_cost = |rank: usize| 2.5 * guesses.get(rank).map_or(0.7, |it| 1.25 - it.rough_worth());
+    let guess_cost =
+        |rank: usize| 2.5 * guesses.get(rank).map_or(0.7, |it| 1.0 + PROGRESS_BONUS - it.rough_worth());
     let next = telling.first().or(guesses.first()).map(|it| it.room).unwrap_or_default();
     [
         stuck,

@@ -2,7 +2,7 @@
 //!
 //! A move is decided by how the scores of rivals differ, which is a hundredth of how positions
 //! differ. So the main term of the loss is on those differences, and the level gets just enough
-//! weight to make a score a fair estimate.
+//! weight to make a score a rough estimate.
 
 use std::sync::Arc;
 
@@ -63,8 +63,10 @@ fn play(model: &Arc<Model>, seed: u64, hundreds: u64) -> Result<Vec<Lesson>> {
         let ((board, first_click, games), start) =
             (BOARDS[part as usize % BOARDS.len()], part / BOARDS.len() as u64 * SHIFT);
         let mut teacher = Teacher::new(Rules::new(board.parse()?, first_click, None)?, model.clone())?;
-        let (numbers, mut lessons) = (0..games * SHIFT.min(hundreds - start), Vec::new());
-        numbers.into_iter().try_for_each(|number| teacher.play(seed, part << 32 | number, &mut lessons))?;
+        let mut lessons = Vec::new();
+        for number in 0..games * SHIFT.min(hundreds - start) {
+            teacher.play(seed, part << 32 | number, &mut lessons)?;
+        }
         Ok(lessons)
     };
     let parts = (hundreds.div_ceil(SHIFT) as usize * BOARDS.len()) as u32;

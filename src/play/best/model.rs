@@ -50,7 +50,7 @@ impl Model {
     }
 
     /// Reads what `Display` writes.
-    pub fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         let (mut model, mut numbers) = (Self::unfitted(), text.split_whitespace());
         for weight in model.weights() {
             *weight = numbers.next()?.parse().ok()?;
