@@ -26,6 +26,7 @@ mod count;
 #[cfg(feature = "cli")]
 mod drive;
 mod error;
+mod estimate;
 pub mod formats;
 #[cfg(feature = "lab")]
 pub mod lab;
@@ -56,8 +57,8 @@ pub use analysis::{
 pub use board::{Cell, Grid, Layout, MAX_CELLS, MAX_SIDE, Position, Tile, Topology};
 pub use budget::{Limit, Monitor};
 pub use count::Arithmetic;
-pub use count::estimate::NoEstimate;
 pub use error::{Error, Result};
+pub use estimate::NoEstimate;
 pub use num_bigint::BigUint;
 pub use num_rational::BigRational;
 pub use problem::{Constraint, Prior, Problem};

@@ -10,10 +10,10 @@ use super::solution::{Resolution, Solution};
 use crate::board::{Cell, Grid, Topology};
 use crate::budget::{Budget, Instant, Limit};
 use crate::count::Precision;
-use crate::count::estimate::{
+use crate::error::{Error, Result};
+use crate::estimate::{
     Estimate, EstimateOptions, LocalProblem, NoEstimate, PlacedComponent, Weight, estimate,
 };
-use crate::error::{Error, Result};
 use crate::problem::{Prior, Problem, Value};
 
 /// Proves and counts what `options` allow, and estimates the rest. `problem` states a position on `grid`.

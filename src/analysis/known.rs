@@ -1,7 +1,7 @@
 //! What is known of a problem that was not counted.
 
 use super::expected::Expected;
-use crate::count::estimate::NoEstimate;
+use crate::estimate::NoEstimate;
 
 /// It goes with the forced cells of a [`Solution`](super::Solution).
 #[derive(Debug, Clone, Default)]

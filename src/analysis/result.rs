@@ -12,7 +12,7 @@ use super::solution::Solution;
 use super::stats::Stats;
 use crate::board::{Cell, Grid};
 use crate::budget::Limit;
-use crate::count::estimate::NoEstimate;
+use crate::estimate::NoEstimate;
 use crate::problem::Value;
 
 /// How an analysis ended.

@@ -9,7 +9,6 @@ mod census;
 mod circuit;
 mod counter;
 mod cut;
-pub(crate) mod estimate;
 mod exact;
 mod float;
 mod forecast;
