@@ -36,8 +36,8 @@ mod problem;
 pub mod proof;
 #[cfg(feature = "python")]
 mod python;
-mod query;
 mod render;
+mod request;
 mod rules;
 mod sat;
 #[cfg(feature = "screen")]

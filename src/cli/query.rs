@@ -4,8 +4,8 @@ use super::answer::{Printer, Printout, answer_in_order};
 use super::engine::EngineArgs;
 use super::exit::{CommandResult, Exit};
 use super::input::InputArgs;
-use crate::query::{Labels, QueryAnswer, Question};
 use crate::render::query::QueryReport;
+use crate::request::{Labels, QueryAnswer, Question};
 use crate::{Arithmetic, Compiled, Options, Result};
 
 /// Ask about several cells at once, or list the layouts, perhaps under assumptions

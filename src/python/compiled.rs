@@ -18,7 +18,7 @@ use crate::budget::Limit;
 use crate::count::Arithmetic;
 use crate::error::Result;
 use crate::formats::{Format, jsonl};
-use crate::query::Labels;
+use crate::request::Labels;
 
 /// What was compiled, which all the results of `assume` share.
 struct Subject {

@@ -13,8 +13,8 @@ use crate::budget::Limit;
 use crate::formats::problem::{MARK, NamedProblem};
 use crate::formats::text::{decode, json_error};
 use crate::formats::{Format, MAX_FILE_BYTES, file};
-use crate::query::Labels;
 use crate::render::problem::{ProblemConflictJson, ProblemReport};
+use crate::request::Labels;
 
 /// The JSON of `source`, if it is a problem or minesweepr's rules, and not a board.
 pub fn text(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Option<String>> {

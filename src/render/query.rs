@@ -13,7 +13,7 @@ use super::terminal::printable;
 use crate::analysis::Distribution;
 use crate::board::Cell;
 use crate::budget::{Budget, Limit};
-use crate::query::{Labels, QueryAnswer, QueryResult};
+use crate::request::{Labels, QueryAnswer, QueryResult};
 use crate::wording::counted;
 
 /// A longer fraction is left out of a table, where it would only wrap.

@@ -4,10 +4,10 @@ use super::Reply;
 use super::arguments::Arguments;
 use super::input::Input;
 use crate::formats::{self, Format, WriteOptions};
-use crate::query::{Labels, Question};
 use crate::render::advice::AdviceReport;
 use crate::render::json::{self, AnalysisJson};
 use crate::render::query::{QueryReport, contradiction_json};
+use crate::request::{Labels, Question};
 use crate::{
     Analysis, Arithmetic, Assumption, Cell, Error, Forced, Options, Position, Result, Scope, Status, play,
     proof,

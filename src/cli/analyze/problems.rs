@@ -9,8 +9,8 @@ use crate::cli::answer::{Printer, Printout, answer_in_order};
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::input::{Documents, ProblemItem};
 use crate::formats::problem::NamedProblem;
-use crate::query::Labels;
 use crate::render::problem::ProblemReport;
+use crate::request::Labels;
 use crate::{Compiled, Estimation, NoEstimate, Options, Problem};
 
 pub fn run(args: &Args, problems: Documents<NamedProblem>, options: &Options) -> CommandResult {
