@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
@@ -73,7 +74,8 @@ struct Outbox<R, E, F> {
     next: usize,
     ready: BTreeMap<usize, R>,
     deliver: F,
-    failure: Option<E>,
+    /// What ended the work early: an error of `deliver`, or a panic.
+    failure: Option<thread::Result<E>>,
 }
 
 /// Maps a stream of items on `threads` threads, each with a state of its own, and delivers the results in order,
@@ -105,20 +107,47 @@ pub(crate) fn map_in_order<T, S: Default, R: Send, E: Send>(
             }
         }
     };
+    // The result of a thread that panics never comes, so the others must not be left waiting for it.
+    let serve = || {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(serve)) {
+            outbox.lock().unwrap_or_else(PoisonError::into_inner).failure = Some(Err(panic));
+            delivered.notify_all();
+        }
+    };
     thread::scope(|scope| {
         // A thread that cannot start only makes the work slower.
         (1..threads)
             .for_each(|_| drop(thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve)));
         serve();
     });
-    outbox.into_inner().unwrap_or_else(PoisonError::into_inner).failure.map_or(Ok(()), Err)
+    let failure = outbox.into_inner().unwrap_or_else(PoisonError::into_inner).failure;
+    failure.map_or(Ok(()), |failure| Err(failure.unwrap_or_else(|panic| resume_unwind(panic))))
 }
 
 impl<R, E, F: FnMut(R) -> Result<(), E>> Outbox<R, E, F> {
     fn deliver_ready(&mut self) {
         while let Some(result) = self.ready.remove(&self.next).filter(|_| self.failure.is_none()) {
             self.next += 1;
-            self.failure = (self.deliver)(result).err();
+            self.failure = (self.deliver)(result).err().map(Ok);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_at_any_stage_ends_an_endless_batch_and_reaches_the_caller() {
+        for (stage, lead) in (0..3).flat_map(|stage| [(stage, 0), (stage, 2), (stage, usize::MAX)]) {
+            let pass = |at: i32, item: u64| {
+                assert!(at != stage || item != 5, "planted");
+                item
+            };
+            let (items, work) = ((0..).map(|item| pass(0, item)), |(): &mut (), item| pass(1, item));
+            let deliver = |item| u8::try_from(pass(2, item)).map(drop);
+            let ended = catch_unwind(AssertUnwindSafe(|| map_in_order(items, (4, lead), work, deliver)));
+            assert_eq!(ended.unwrap_err().downcast_ref(), Some(&"planted"));
         }
     }
 }

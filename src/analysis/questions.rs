@@ -256,7 +256,7 @@ impl Position {
                 (Tile::Open(_), _) if shown != tile => return Ok(Err(cell)),
                 (Tile::Safe, Tile::Mine) => return Ok(Err(cell)),
                 _ if options.flags.takes_for_mine(shown) && tile != Tile::Mine => return Ok(Err(cell)),
-                _ => position.set_tile(cell, tile)?,
+                _ => position.assume_tile(cell, tile)?,
             }
         }
         Ok(Ok(position))

@@ -42,6 +42,8 @@ pub struct Position {
     /// Shared, so that the many copies of a position in a search stay small.
     density: Option<Arc<BigRational>>,
     is_lost: bool,
+    /// The cells whose tiles are assumed and were not seen, by index and in order.
+    assumed: Vec<usize>,
 }
 
 impl Position {
@@ -62,12 +64,13 @@ impl Position {
         if let Some(index) = tiles.iter().position(|tile| matches!(tile, Tile::Open(9..))) {
             return Err(Error::Invalid(format!("the clue at {} is above 8", grid.cell(index))));
         }
-        Ok(Self { grid, tiles, mines, density: None, is_lost: false })
+        Ok(Self { grid, tiles, mines, density: None, is_lost: false, assumed: Vec::new() })
     }
 
     /// A board on which nothing is open yet.
     pub fn hidden(grid: Grid, mines: Option<usize>) -> Self {
-        Self { grid, tiles: vec![Tile::Hidden; grid.area()], mines, density: None, is_lost: false }
+        let tiles = vec![Tile::Hidden; grid.area()];
+        Self { grid, tiles, mines, density: None, is_lost: false, assumed: Vec::new() }
     }
 
     /// The size and topology.
@@ -134,6 +137,33 @@ impl Position {
     /// The same tiles, as those of a game that the next click lost.
     pub(crate) fn into_lost(self) -> Self {
         Self { is_lost: true, ..self }
+    }
+
+    /// As [`Self::set_tile`], for a tile that the player has not seen.
+    pub(crate) fn assume_tile(&mut self, cell: Cell, tile: Tile) -> Result<()> {
+        let index = self.grid.checked_index(cell)?;
+        if let (Err(place), true) = (self.assumed.binary_search(&index), self.tiles[index] != tile) {
+            self.assumed.insert(place, index);
+        }
+        self.set_tile(cell, tile)
+    }
+
+    /// The same tiles, of which those at these indices are assumed.
+    pub(crate) fn with_assumed(self, indices: &[usize]) -> Self {
+        let assumed = (0..self.tiles.len()).filter(|index| indices.binary_search(index).is_ok()).collect();
+        Self { assumed, ..self }
+    }
+
+    /// The cells whose tiles are assumed, by index.
+    pub(crate) fn assumed(&self) -> &[usize] {
+        &self.assumed
+    }
+
+    /// Whether a cell can no longer be clicked. One that is only assumed safe counts as open for the clues, but it
+    /// is still covered, and will show a number.
+    pub(crate) fn is_uncovered(&self, index: usize) -> bool {
+        let is_assumed_safe = self.tiles[index] == Tile::Safe && self.assumed.binary_search(&index).is_ok();
+        self.tiles[index].is_open() && !is_assumed_safe
     }
 
     /// Changes the tile at a row-by-row index.

@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", value_parser = ["rules"])]
     #[arg(conflicts_with_all = ["json", "only", "stats", "svg", "html"])]
     to: Option<String>,
-    /// With --json, add each probability as a fraction; `auto` arithmetic is then always exact
+    /// Add each probability as a fraction, however long; `auto` arithmetic is then always exact
     #[arg(long)]
     fractions: bool,
     /// Run half of the engine
@@ -154,9 +154,7 @@ impl Args {
             Ok(assumed) => assumed,
             Err(contradiction) => return Ok(contradiction),
         };
-        let position = position.as_ref();
-        let untotalled = options.density_of(position).map(|_| position.clone().with_mines(None));
-        let position = untotalled.as_ref().unwrap_or(position);
+        let position = &*options.with_prior(&position);
         let start = Instant::now();
         let options = &options.start();
         let analysis = analyze(position, &options.until(self.pictures.analysis_share()))?;
@@ -195,7 +193,13 @@ impl PrintStyle {
             let timing =
                 elapsed_ms.map(|elapsed| format!("Engine time: {elapsed:.3} ms\n")).unwrap_or_default();
             let stats = analysis.stats().map(terminal::stats).unwrap_or_default();
-            format!("{}{stats}{timing}", terminal::AnalysisText { name, position, analysis, density })
+            let fractions = self.fractions.then(|| terminal::fractions(analysis, &options.budget()));
+            let fractions = fractions.transpose().unwrap_or_else(|limit| {
+                exit = Exit::Limit;
+                Some(format!("\nPartial: {limit} stopped the fractions.\n"))
+            });
+            let report = terminal::AnalysisText { name, position, analysis, density };
+            format!("{report}{}{stats}{timing}", fractions.unwrap_or_default())
         };
         Printout { text, complaint: None, exit }
     }

@@ -1,6 +1,7 @@
 //! What a batch command prints for each position.
 
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +56,13 @@ pub fn answer_in_order<T, A: Send>(
 ) -> anyhow::Result<()> {
     /// How many answers may wait for a slow item ahead of them, for each thread.
     const WAITING: usize = 64;
-    crate::threads::map_in_order(items, (threads, WAITING * threads), |(), item| answer(item), deliver)
+    /// The exit status with which any panic ends a Rust program.
+    const PANICKED: i32 = 101;
+    // After a panic, another thread may be waiting for input from a caller who is waiting for this answer.
+    let work = |(): &mut (), item| {
+        catch_unwind(AssertUnwindSafe(|| answer(item))).unwrap_or_else(|_| std::process::exit(PANICKED))
+    };
+    crate::threads::map_in_order(items, (threads, WAITING * threads), work, deliver)
 }
 
 pub struct Printer {

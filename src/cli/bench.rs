@@ -21,7 +21,7 @@ use crate::wording::counted;
 /// Race mineproof and other solvers over a suite, counting only right answers
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  mineproof bench benchmarks/suite --solver 'python3 solver.py' --report run.html"
+    after_help = "Example:\n  mineproof bench benchmarks/suite --solver 'python3 solver.py' --html run.html"
 )]
 pub struct Args {
     /// A suite, or any folder of positions
@@ -75,7 +75,7 @@ struct BenchOutputArgs {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     csv: Option<PathBuf>,
     /// Also write an HTML report with a cactus plot
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long = "html", visible_alias = "report", value_name = "FILE", help_heading = "Output")]
     report: Option<PathBuf>,
 }
 
@@ -106,7 +106,7 @@ pub fn merge(
     report: Option<PathBuf>,
 ) -> CommandResult {
     if plot.is_some() {
-        bail!("--plot is for a simulation; the plot of a benchmark is in its --report");
+        bail!("--plot is for a simulation; the plot of a benchmark is in its --html");
     }
     let output = BenchOutputArgs { json, csv, report };
     let mut results = Results { setup: shards.parameters()?, attempts: Vec::new() };

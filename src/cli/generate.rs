@@ -195,7 +195,7 @@ struct BatchArgs {
     /// Write a file each into this folder, in place of printing them
     #[arg(long, value_name = "FOLDER", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// A format of `convert`; mbf, hex, llama and tatham hold the layout [default: jsonl, or mine with --out]
+    /// A format of `convert`; mbf, hex, llama and tatham hold a family's layout, and not its position [default: jsonl, or mine with --out]
     #[arg(long, value_name = "FORMAT", help_heading = "Output", hide_possible_values = true)]
     to: Option<Format>,
     /// The symbols of a grid or an array [default: those of .mine, or toollib for npy]
@@ -249,6 +249,14 @@ impl FamilyArgs {
         // A .mine file cannot say which cells its clues count.
         let for_files = if self.topology == Topology::Square { Format::Mine } else { Format::Jsonl };
         let output = self.batch.output(layout, self.hardness.then(Options::default), for_files)?;
+        ensure!(
+            !self.layout
+                || output.format == Format::Jsonl
+                || output.is_of_layouts()
+                || output.folder.is_some(),
+            "{} cannot hold a layout beside its position: add --out FOLDER, or use --to jsonl",
+            output.format
+        );
         let (limits, filter) = (self.limits.options(), self.filter.filter());
         self.batch.write(&output, self.threads, |number| {
             let limits = limits.start();
@@ -276,7 +284,7 @@ impl BatchArgs {
             None => Legend::default(),
         };
         let output = Output { format, legend, folder: self.out.clone(), layout, hardness };
-        output.check()?;
+        output.check(self.count)?;
         if let Some(folder) = &self.out {
             fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make the folder {}", folder.display()))?;
@@ -322,15 +330,15 @@ fn layouts(input: &InputArgs, batch: &BatchArgs, engine: &EngineArgs) -> Command
         return problem_layouts(&name, &problem, batch, engine);
     }
     let (name, position, options) = input.single(engine.options())?;
+    let output = batch.output(true, None, Format::Jsonl)?;
+    output.check_samples()?;
     let sampler = match Sampler::of(&position, &options)? {
         Sampling::Ready(sampler) => sampler,
         refusal => return Ok(no_sample(&name, matches!(refusal, Sampling::Inconsistent))),
     };
-    let output = batch.output(true, None, Format::Jsonl)?;
     batch.write(&output, Some(engine.thread_count()), |number| {
         let name = format!("layout-s{}-{number:06}", batch.seed);
-        let layout = sampler.layout(batch.seed, number);
-        Ok(Ok(output.render(Item { name, ..Item::new(position.clone(), Some(layout)) })?))
+        Ok(Ok(output.render_sample(name, &position, sampler.layout(batch.seed, number))?))
     })
 }
 

@@ -23,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
     /// Also write the HTML report of a benchmark
-    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    #[arg(long = "html", visible_alias = "report", value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
 }
 
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> CommandResult {
             bail!("--record and --failures are for the journals of `simulate`")
         }
         bench::COMMAND => super::bench::merge(&shards, args.output, args.report),
-        _ if args.report.is_some() => bail!("--report is for the journals of `bench`"),
+        _ if args.report.is_some() => bail!("--html (or --report) is for the journals of `bench`"),
         simulate::COMMAND => super::simulate::merge(&shards, &args.output),
         analyze::long::COMMAND | analyze::split::COMMAND
             if args.output.csv.is_some() || args.output.plot.is_some() =>

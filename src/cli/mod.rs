@@ -30,6 +30,7 @@ mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -74,6 +75,10 @@ pub fn main() -> ExitCode {
 
 /// Runs the program on `arguments`, the first of which is its name, and returns the exit status.
 pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
+    let arguments: Vec<OsString> = arguments.collect();
+    if let Err(error) = check_joined(&arguments) {
+        return exit::conclude(Err(error));
+    }
     let status = exit::conclude(match Cli::parse_from(arguments).command {
         Command::Analyze(args) => analyze::run(args),
         Command::Query(args) => query::run(args),
@@ -97,4 +102,22 @@ pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
     // Inside Python, nothing else would write out a last line that has no line ending.
     let _ = stdout::out().flush();
     status
+}
+
+/// A value that may be left out is joined to its flag by `=`. After a space it would be taken for an input.
+fn check_joined(arguments: &[OsString]) -> anyhow::Result<()> {
+    for (at, pair) in arguments.windows(2).enumerate() {
+        if (pair[0] == "--estimate" || pair[0] == "--numbers") && !Path::new(&pair[1]).exists() {
+            let joined = pair.join("=".as_ref());
+            let mended = arguments[..at].iter().chain([&joined]).chain(&arguments[at + 2..]);
+            anyhow::ensure!(
+                Cli::try_parse_from(mended).is_err(),
+                "there is no file {}: to give that value to {}, write {}",
+                pair[1].display(),
+                pair[0].display(),
+                joined.display()
+            );
+        }
+    }
+    Ok(())
 }

@@ -151,8 +151,8 @@ pub(super) fn layout_of(position: &Position) -> Result<Layout> {
     Ok(layout)
 }
 
-/// A layout with every cell shown.
-pub(super) fn revealed(layout: &Layout) -> Result<Position> {
-    let tile = |(index, &mine)| if mine { Tile::Mine } else { Tile::Open(layout.clue(index)) };
+/// A layout as a won game shows it: every clue, and a flag on every mine.
+pub(crate) fn as_won(layout: &Layout) -> Result<Position> {
+    let tile = |(index, &mine)| if mine { Tile::Flag } else { Tile::Open(layout.clue(index)) };
     Position::new(layout.grid(), layout.mines().iter().enumerate().map(tile).collect(), Some(layout.total()))
 }

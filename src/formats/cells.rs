@@ -1,6 +1,6 @@
 //! From symbols to a board and back, through a legend. Every grid and array format ends here.
 
-use super::board::revealed;
+use super::board::as_won;
 pub(crate) use super::legend::Symbol;
 use super::legend::{Habit, Meaning};
 use super::lost::Marks;
@@ -163,8 +163,12 @@ impl<'a> Sheet<'a> {
 
     /// Every mine and every clue, or with a legend for masks, the mines alone.
     pub fn of_layout(layout: &Layout, legend: &'a Legend) -> Result<Self> {
-        let (shown, is_mask) = (revealed(layout)?, is_for_masks(legend));
-        let tile = |&tile| if is_mask && tile != Tile::Mine { Tile::Safe } else { tile };
+        let (shown, is_mask) = (as_won(layout)?, is_for_masks(legend));
+        let tile = |&tile| match tile {
+            Tile::Flag => Tile::Mine,
+            _ if is_mask => Tile::Safe,
+            clue => clue,
+        };
         Self::new(layout.grid(), shown.tiles().iter().map(tile), legend)
     }
 

@@ -273,6 +273,11 @@ impl Legend {
         self.entries.iter().all(|entry| !is_several(&entry.0.to_string()))
     }
 
+    /// Whether a layout can be written with it.
+    pub(crate) fn shows_mines(&self) -> bool {
+        self.symbol(Tile::Mine).is_some()
+    }
+
     /// The symbol that is written for `tile`.
     pub(super) fn symbol(&self, tile: Tile) -> Option<&Symbol> {
         let written = &self.entries[..self.entries.len() - self.unwritten];

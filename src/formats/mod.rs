@@ -59,6 +59,8 @@ pub(crate) mod tokens;
 mod unreadable;
 mod write;
 
+#[cfg(feature = "lab")]
+pub(crate) use board::as_won;
 pub use board::{Board, Item, Reading};
 pub use format::Format;
 pub use legend::Legend;

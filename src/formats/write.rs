@@ -142,7 +142,7 @@ impl<'a> Writer<'a> {
     fn sheet<'l>(&mut self, legend: &'l Legend) -> Result<Sheet<'l>> {
         let has = |tile| legend.symbol(tile).is_some();
         let is_layout = matches!(self.board, Board::Layout(..));
-        if is_layout && has(Tile::Mine) && (self.click().is_none() || !has(Tile::Hidden)) {
+        if is_layout && legend.shows_mines() && (self.click().is_none() || !has(Tile::Hidden)) {
             return Sheet::of_layout(self.layout()?.as_ref(), legend);
         }
         let position = self.position()?;

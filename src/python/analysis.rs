@@ -216,5 +216,6 @@ pub fn analyze<'py>(
         },
     )??;
     warn_if_rough(board.py(), &analysis)?;
+    let position = settings.engine.with_prior(&position).into_owned();
     Analysis::new(board.py(), Arc::new(Solved::new(position, analysis)))?.into_bound_py_any(board.py())
 }

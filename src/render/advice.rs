@@ -122,7 +122,8 @@ impl AdviceReport<'_> {
         if reason == Reason::Safe {
             return writeln!(f, "open {cell}, which is certainly safe.");
         }
-        writeln!(f, "open {cell}, at a risk of {}.\n{}.", self.risk_text(cell), self.why(reason))
+        let rule = if self.advice.protected { ", as the first click is protected" } else { "" };
+        writeln!(f, "open {cell}, at a risk of {}{rule}.\n{}.", self.risk_text(cell), self.why(reason))
     }
 
     /// A reason as a sentence, without its full stop.
@@ -136,6 +137,9 @@ impl AdviceReport<'_> {
             Reason::FiftyFifty => {
                 "It is safe or in a 50/50 that must be guessed anyway, and its number may help"
             }
+            Reason::Lookahead | Reason::FirstClick if self.is_outdone() => {
+                "It was chosen without your move, whose estimate is higher"
+            }
             Reason::Lookahead => "It has the highest estimated chance of winning",
             Reason::Safety if self.advice.analysis.estimated_error().is_some() => {
                 "It has the least estimated risk. Looking ahead needs a count"
@@ -145,6 +149,11 @@ impl AdviceReport<'_> {
             }
             Reason::FirstClick => "Strong players start there. The board is too large to search",
         }
+    }
+
+    fn is_outdone(&self) -> bool {
+        let [advised, rivals @ ..] = &self.advice.candidates[..] else { return false };
+        rivals.iter().any(|rival| self.moves.contains(&rival.cell) && rival.chance() > advised.chance())
     }
 
     fn candidates(&self, f: &mut fmt::Formatter) -> fmt::Result {

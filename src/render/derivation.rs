@@ -104,6 +104,9 @@ pub(crate) fn finding(analysis: &Analysis) -> String {
         Status::Partial(_) | Status::Estimated(_) if !analysis.forced_complete() => {
             format!("Forced so far: {}.", tally(forced))
         }
+        Status::Ok if analysis.probabilities().is_none() && !is_decided => {
+            format!("Forced by the clues: {}.", tally(forced))
+        }
         _ if forced.is_empty() && is_decided => "No cell is left to decide.".into(),
         _ if forced.is_empty() => "No cell is forced: any move is a guess.".into(),
         _ if forced.iter().all(|forced| forced.mine) && !is_decided => {

@@ -13,7 +13,7 @@ use super::Distinct;
 use super::derivation::stopped;
 use super::svg::{self, Drawing};
 use crate::proof::Explanation;
-use crate::{Analysis, Cell, Position, Result, Tile};
+use crate::{Analysis, Cell, Limit, Position, Result, Status, Tile};
 
 /// Fractions are given if the number of layouts has at most this many bits, about 600 digits.
 /// Beyond that nobody reads them, and they would be most of the page.
@@ -46,11 +46,11 @@ impl Explanation {
 
     /// The page, which opens with a cell `selected`.
     pub(crate) fn page(&self, title: &str, selected: Option<Cell>) -> Result<String> {
-        let (position, analysis) = (&self.position, self.analysis());
+        let (position, analysis) = (&*self.options.with_prior(&self.position), self.analysis());
         let data = embedded(&self.data(selected)?);
         let board = svg::board_name(position, analysis) + ".";
-        let summary: Vec<String> =
-            [board].into_iter().chain(self.headline()).chain(self.limit().map(stopped)).collect();
+        let partial = self.page_limit().map(|limit| format!("This result is partial. {}", stopped(limit)));
+        let summary: Vec<String> = [board].into_iter().chain(self.headline()).chain(partial).collect();
         let plain = match position.grid().area() {
             ..=PLAIN_CELLS => analysis.to_svg(position)?,
             _ => "A board of this size is drawn by JavaScript.".into(),
@@ -64,6 +64,11 @@ impl Explanation {
             plain = plain,
             data = data,
         ))
+    }
+
+    /// The limit that left a page without some proofs or probabilities. A derivation may be whole without the count.
+    pub(crate) fn page_limit(&self) -> Option<Limit> {
+        if let Status::Partial(limit) = self.analysis().status() { Some(*limit) } else { self.limit() }
     }
 
     fn data(&self, selected: Option<Cell>) -> Result<PageData> {

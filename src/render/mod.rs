@@ -1,6 +1,7 @@
 //! Results as people and programs read them: one file a format.
 
 pub(crate) mod advice;
+mod conditions;
 pub(crate) mod derivation;
 mod distinct;
 mod estimate;
@@ -15,5 +16,6 @@ pub(crate) mod svg;
 pub(crate) mod terminal;
 pub(crate) mod verification;
 
+use conditions::conditions;
 use distinct::Distinct;
 pub(crate) use numbers::{decimal, percent};

@@ -204,6 +204,12 @@ impl<'a> ProblemReport<'a> {
         let _ =
             writeln!(text, "\nForced: {}", if forced.is_empty() { "none".into() } else { forced.join(" ") });
         self.probability.iter().for_each(|all| table(all.0.iter().zip(&all.1), &mut text));
+        if let Some(ByName(names, fractions)) = &self.fractions {
+            text += "\nFractions, from 0 mines up:\n";
+            text.extend(
+                names.iter().zip(fractions).map(|it| format!("{} {}\n", printable(it.0), it.1.join(" "))),
+            );
+        }
         for ByName(names, chances) in self.known.iter().map(|known| &known.known_probability) {
             table(names.iter().zip(chances).filter_map(|(name, it)| Some((name, it.as_ref()?))), &mut text);
         }

@@ -82,7 +82,7 @@ impl Explanation {
                 .letters
                 .extend((0..).zip(lettered).map(|(at, cell)| (self.position.grid().cell(cell), letter(at))));
         }
-        draw(&self.position, self.analysis(), marks)
+        draw(&self.options.with_prior(&self.position), self.analysis(), marks)
     }
 }
 

@@ -8,7 +8,8 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
-use super::decimal;
+use super::numbers::{decimal, fraction};
+use crate::budget::Budget;
 use crate::problem::Value;
 use crate::wording::counted;
 use crate::{Analysis, Cell, Conflict, Expected, Limit, Model, Position, Status, Tile, Topology};
@@ -18,7 +19,7 @@ const SHOWN_ROWS: usize = 32;
 const SHOWN_COLUMNS: usize = 38;
 const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 const LISTED_CELLS: usize = 6;
-/// Fractions with more digits than this are left to `--json`.
+/// Fractions with more digits than this are left to `--fractions`.
 const LONGEST_FRACTION: usize = 52;
 /// Backgrounds from pale yellow to dark red, which differ in lightness as well as hue.
 const HEAT: [u8; 10] = [230, 229, 222, 221, 215, 209, 203, 167, 131, 88];
@@ -85,6 +86,7 @@ impl AnalysisText<'_> {
             (None, Some(mines)) => write!(f, ", {}", counted(mines, "mine"))?,
             (None, None) => write!(f, ", no total")?,
         }
+        super::conditions(self.position).try_for_each(|condition| write!(f, ", {condition}"))?;
         if let Some((note, log)) = self.analysis.estimate_note().zip(self.analysis.log_layouts()) {
             write!(f, ", ~10^{:.2} layouts, {BOLD}{note}{BOLD:#}", log / std::f64::consts::LN_10)?;
         } else if let Some(counting) = counting(self.analysis) {
@@ -238,7 +240,7 @@ impl AnalysisText<'_> {
                 if numerator.len() + denominator.len() <= LONGEST_FRACTION {
                     write!(f, "  {numerator}/{denominator}")?;
                 } else {
-                    write!(f, "  ({} digits: see --json --fractions)", denominator.len())?;
+                    write!(f, "  ({} digits: see --fractions)", denominator.len())?;
                 }
             }
             f.write_char('\n')?;
@@ -314,6 +316,21 @@ pub(crate) fn printable(text: &str) -> String {
     // XML has no way to hold these two.
     let is_unsafe = |it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}');
     text.chars().map(|it| if is_unsafe(it) { it.escape_default().to_string() } else { it.into() }).collect()
+}
+
+/// Every undecided cell's fraction in full, a line for each value, from the safest up.
+pub(crate) fn fractions(analysis: &Analysis, budget: &Budget) -> Result<String, Limit> {
+    if analysis.layouts().is_none() {
+        return Ok("\nThere are no fractions, as no layouts were counted exactly.\n".into());
+    }
+    let mut text = String::from("\nFractions:\n");
+    for region in analysis.regions() {
+        budget.check()?;
+        let cells = region.iter().map(|&index| analysis.grid().cell(index));
+        text.extend(cells.clone().take(1).filter_map(|cell| analysis.fraction(cell)).map(|it| fraction(&it)));
+        text.extend(cells.map(|cell| format!(" {cell}")).chain(["\n".into()]));
+    }
+    Ok(text)
 }
 
 /// What an analysis did, in two lines.

@@ -67,3 +67,52 @@ fn a_move_of_the_users_is_listed_however_low_it_ranks() {
         assert!(refused.status == 2 && refused.stderr.contains(cause), "{}", refused.stderr);
     }
 }
+
+#[test]
+fn a_cell_that_is_assumed_safe_can_be_opened_and_shows_a_number() {
+    let flags = ["advise", "--json", "--assume", "0,1=safe", "--numbers", "--move", "0,1"];
+    let answer = run_with_input(&flags, "5x1x1\nHHHHH\n").json().remove(0);
+    assert_eq!((&answer["win"], &answer["risk"]), (&json!("1"), &json!(0.0)));
+    assert_eq!((&answer["move"], &answer["reason"]), (&json!({"row": 0, "col": 1}), &json!("safe")));
+    assert_eq!(answer["numbers"]["fractions"], json!(["1/2", "1/2", "0"]));
+    let numberless = run_with_input(&["advise", "--json", "--assume", "0,1=safe"], "5x1x1\nHSHHH\n");
+    assert_eq!(numberless.json()[0]["win"], "3/4");
+}
+
+#[test]
+fn advice_under_an_assumption_is_that_of_a_naive_search() {
+    for board in ["3x3x2\nHHH\nHHH\nHHH", "4x3x4\n1HHH\nHHHH\nHHH2", "4x2\n1HHH\nHHHH"] {
+        let position: mineproof::Position = board.parse().unwrap();
+        let (mut naive, width) = (crate::naive::Naive::new(&position), position.grid().width());
+        for cell in 1..7 {
+            let layouts: Vec<u64> = naive.layouts.iter().copied().filter(|it| it >> cell & 1 == 0).collect();
+            let win = mineproof::BigRational::new(naive.wins(&layouts).into(), layouts.len().into());
+            let assumption = format!("{},{}=safe", cell / width, cell % width);
+            let answer = run_with_input(&["advise", "--json", "--assume", &assumption], board).json();
+            assert_eq!(answer[0]["win"], win.to_string(), "{assumption} on {board}");
+        }
+    }
+}
+
+#[test]
+fn no_candidate_beats_the_advised_first_click() {
+    let moves = (0..25).flat_map(|at| ["--move".into(), format!("{},{}", at / 5, at % 5)]);
+    let flags: Vec<String> = ["advise".into(), "--json".into()].into_iter().chain(moves).collect();
+    let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
+    for (side, mines, start) in [(5, 8, 0), (5, 12, 2), (5, 15, 2), (9, 10, 0), (16, 40, 0)] {
+        let board = format!("{side}x{side}x{mines}\n{}", ("H".repeat(side) + "\n").repeat(side));
+        let answer = run_with_input(&flags, &board).json().remove(0);
+        let candidates = answer["candidates"].as_array().unwrap();
+        assert!(candidates.iter().map(|it| -it["estimate"].as_f64().unwrap()).is_sorted(), "{answer}");
+        assert_eq!(answer["move"], json!({"row": start, "col": start}));
+        assert_eq!(run_with_input(&flags[..2], &board).json()[0]["move"], answer["move"]);
+    }
+}
+
+#[test]
+fn an_opening_is_advised_only_where_the_mines_leave_room() {
+    let board = |mines: usize| format!("6x6x{mines}\n{}", "HHHHHH\n".repeat(6));
+    let advise = |mines| run_with_input(&["advise", "--first-click", "opening"], board(mines));
+    assert!(advise(27).stdout.contains("open (2,2)") && advise(28).stdout.contains("open (0,0)"));
+    assert!(advise(33).stderr.contains("no room for an opening"));
+}

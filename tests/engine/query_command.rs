@@ -60,7 +60,9 @@ fn an_assumption_is_the_board_with_that_tile() {
         for (assumption, board) in [("0,0=mine", "IHH"), ("0,0=safe", "SHH"), ("0,2=1", "HH1")] {
             let written = format!("3x3x2\n{board}\n12H\n01H\n");
             let assumed = answer(&[command, "--assume", assumption], "3x3x2\nHHH\n12H\n01H\n");
-            assert_eq!(assumed, answer(&[command], &written), "{command} {assumption}");
+            // Unlike an `S`, a cell that is assumed safe is still a move.
+            let is_move = (command, assumption) == ("advise", "0,0=safe");
+            assert_eq!(assumed != answer(&[command], &written), is_move, "{command} {assumption}");
         }
         let (status, refuted) = answer(&[command, "--assume", "1,0=mine"], BOARD);
         assert_eq!((status, &refuted["status"]), (1, &json!("inconsistent")));

@@ -30,6 +30,7 @@ fn a_split_count_prints_the_bytes_of_a_whole_one() {
             "in.jsonl",
             "in.jsonl --json --fractions",
             "in.jsonl --json --fractions --density 0.3 --assume 0,0=safe",
+            "in.jsonl --fractions --assume 0,0=safe",
             "in.jsonl --json --mines 60",
             "wrong.mine --json",
             "problem.json --from problem --json --fractions",

@@ -1,6 +1,7 @@
 //! No lost file and no false success: what every command does with its outputs.
 #![cfg(unix)]
 
+mod claims;
 mod files;
 mod help;
 mod names;

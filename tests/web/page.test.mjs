@@ -97,6 +97,13 @@ test("what is supposed changes the board, and survives a reload", async (t) => {
   await sees(page, "#given", "1/2");
 });
 
+test("a cell that is supposed safe can still be opened", async (t) => {
+  const page = await open(t, "#v=1&rows=HHHHH&mines=1&if=0,1:safe&cell=0,1");
+  await sees(page, "#move-text", "Open (0,1)");
+  await sees(page, "#move", "100%");
+  await sees(page, "#numbers", "1/2");
+});
+
 test("a size, a total and a grid can be chosen", async (t) => {
   const page = await open(t, SMALL);
   await page.selectOption("#new", "9x9x10");

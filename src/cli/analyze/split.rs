@@ -26,6 +26,9 @@ pub const COMMAND: &str = "analyze --split";
 struct SplitCount {
     name: String,
     input: SplitInput,
+    /// The cells of a position whose tiles are assumed, which only the report's heading needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    assumed: Vec<usize>,
     json: bool,
     fractions: bool,
     plan_seed: u32,
@@ -42,6 +45,9 @@ enum SplitInput {
     Problem { line: String, assumptions: Vec<String> },
     Rules { line: String },
 }
+
+/// A name, an input and its assumed cells.
+type NamedInput = (String, SplitInput, Vec<usize>);
 
 /// The input of a split count, read again.
 enum Whole {
@@ -69,7 +75,8 @@ impl SplitCount {
     fn restore(&self, options: &mut Options) -> anyhow::Result<(Whole, Problem)> {
         Ok(match &self.input {
             SplitInput::Position { line, lost, density, ignore_flags } => {
-                let position = serde_json::from_str::<jsonl::Record>(line)?.position()?;
+                let position =
+                    serde_json::from_str::<jsonl::Record>(line)?.position()?.with_assumed(&self.assumed);
                 options.density =
                     density.as_deref().map(density::parse).transpose().map_err(|why| anyhow!(why))?;
                 options.flags = if *ignore_flags { Flags::Ignore } else { Flags::Trust };
@@ -123,27 +130,29 @@ pub fn run(args: &Args, mut options: Options) -> CommandResult {
         is_whole || args.run.journal.is_some(),
         "a shard of --split needs a --journal, for `merge` to read"
     );
-    let (name, input) = match read(args, &options)? {
+    let (name, input, assumed) = match read(args, &options)? {
         Ok(read) => read,
         Err(contradiction) => return print(contradiction, args.json),
     };
     let (json, fractions, plan_seed, wanted_parts) = (args.json, args.fractions, args.plan_seed, args.parts);
     let (seal, parts) = Default::default();
     let wanted_parts = wanted_parts.map(|parts| parts as usize);
-    let mut count = SplitCount { name, input, json, fractions, plan_seed, wanted_parts, seal, parts };
+    let mut count =
+        SplitCount { name, input, assumed, json, fractions, plan_seed, wanted_parts, seal, parts };
     let (_, problem) = count.restore(&mut options)?;
     let unlimited = Options { time_limit: None, ..options.clone() };
     let deduced = Splittable::new(&problem, &unlimited)?;
     // A journal of another input is refused below, for its first difference.
-    count.parts = match args.run.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND)) {
-        Some(begun) => SplitCount::checked(begun)?.parts,
-        None => match deduced.parts(wanted_parts, &unlimited) {
-            Ok(parts) => parts,
-            Err(_) => {
-                return stop("this count would take over a thousand years on one thread: try --estimate");
-            }
-        },
-    };
+    (count.parts, count.assumed) =
+        match args.run.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND)) {
+            Some(begun) => SplitCount::checked(begun).map(|begun| (begun.parts, begun.assumed))?,
+            None => match deduced.parts(wanted_parts, &unlimited) {
+                Ok(parts) => (parts, count.assumed),
+                Err(_) => {
+                    return stop("this count would take over a thousand years on one thread: try --estimate");
+                }
+            },
+        };
     count.seal = count.fingerprint()?;
 
     let (parts, mut sum, mut counted) = (count.parts.len(), Subtotal::default(), 0);
@@ -189,11 +198,11 @@ pub fn merge(shards: &Shards, wants_json: bool) -> CommandResult {
 }
 
 /// The one input with its name, or else what to print because it contradicts the assumptions.
-fn read(args: &Args, options: &Options) -> anyhow::Result<Result<(String, SplitInput), Printout>> {
+fn read(args: &Args, options: &Options) -> anyhow::Result<Result<NamedInput, Printout>> {
     if args.input.read.from == Some(Format::Rules) {
         ensure!(args.assume.assume.is_empty(), "rules take no --assume: add a rule to the request");
         let (name, request) = single_request(&args.input, options)?;
-        return Ok(Ok((name, SplitInput::Rules { line: request.to_line() })));
+        return Ok(Ok((name, SplitInput::Rules { line: request.to_line() }, Vec::new())));
     }
     ensure!(
         args.to.is_none(),
@@ -201,7 +210,7 @@ fn read(args: &Args, options: &Options) -> anyhow::Result<Result<(String, SplitI
     );
     if let Some((name, named)) = args.input.read.single_problem(&args.input.inputs, options)? {
         let (line, assumptions) = (named.to_line(&name), args.assume.assume.clone());
-        return Ok(Ok((name, SplitInput::Problem { line, assumptions })));
+        return Ok(Ok((name, SplitInput::Problem { line, assumptions }, Vec::new())));
     }
     let (name, position, _) = args.input.single(options.clone())?;
     let assumed = args.assume.apply((&name, &position), options, args.json)?;
@@ -210,7 +219,7 @@ fn read(args: &Args, options: &Options) -> anyhow::Result<Result<(String, SplitI
         let (lost, ignore_flags) = (position.is_lost(), options.flags == Flags::Ignore);
         let position = if density.is_some() { position.with_mines(None) } else { position };
         let line = jsonl::to_line(&name, &position);
-        (name, SplitInput::Position { line, lost, density, ignore_flags })
+        (name, SplitInput::Position { line, lost, density, ignore_flags }, position.assumed().to_vec())
     }))
 }
 

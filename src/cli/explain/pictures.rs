@@ -62,12 +62,14 @@ impl PictureArgs {
         if let Some(path) = &self.svg {
             replace(path, &explanation.to_svg()?)?;
         }
-        self.html.as_ref().map_or(Ok(Exit::Done), |path| save_page(path, name, explanation))
+        let is_partial = self.svg.is_some() && explanation.page_limit().is_some();
+        let exit = if is_partial { Exit::Limit } else { Exit::Done };
+        self.html.as_ref().map_or(Ok(exit), |path| save_page(path, name, explanation))
     }
 }
 
 fn save_page(path: &Path, name: &str, explanation: &Explanation) -> CommandResult {
     let whole = explanation.widened()?;
     replace(path, &whole.page(name, explanation.focus)?)?;
-    Ok(if whole.limit().is_some() { Exit::Limit } else { Exit::Done })
+    Ok(if whole.page_limit().is_some() { Exit::Limit } else { Exit::Done })
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Item;
 use super::filter::HardnessFilter;
 use crate::analysis::Options;
-use crate::board::{Cell, layout_rows};
+use crate::board::{Cell, Layout, Position, layout_rows};
 use crate::error::{Error, Result};
 use crate::formats::jsonl::Record;
 use crate::formats::sink::{Refusal, Sink};
@@ -74,18 +74,50 @@ struct ItemJson {
 }
 
 impl Output {
-    /// Refuses what could not all be written.
-    pub fn check(&self) -> Result<()> {
+    /// Refuses a stream that could not hold all of `count` items.
+    pub fn check(&self, count: u64) -> Result<()> {
         let format = self.format;
         let cause = match format {
             _ if self.folder.is_some() => return Ok(()),
-            Format::Grid | Format::Csv | Format::Mbf => format!("{format} holds one board"),
+            Format::Grid | Format::Csv | Format::Mbf if count > 1 => format!("{format} holds one board"),
             _ if format != Format::Jsonl && self.hardness.is_some() => {
                 format!("{format} cannot hold hardness")
             }
             _ => return Ok(()),
         };
         Err(Error::Invalid(format!("{cause}: add --out FOLDER, or use --to jsonl")))
+    }
+
+    /// Whether the format has nothing but a layout.
+    pub fn is_of_layouts(&self) -> bool {
+        matches!(self.format, Format::Mbf | Format::Hex | Format::Llama | Format::Tatham)
+    }
+
+    /// Refuses a format or a legend in which [`Self::render_sample`] could show no mine.
+    pub fn check_samples(&self) -> Result<()> {
+        let cause = match self.format {
+            format if format.takes_legend() && !self.legend.shows_mines() => {
+                "this legend has no symbol for a mine: add a pair such as mine=9".into()
+            }
+            Format::Jsonl | Format::Mine => return Ok(()),
+            format if format.takes_legend() || self.is_of_layouts() => return Ok(()),
+            format => format!(
+                "{format} cannot hold a layout: use jsonl, mine, grid, csv, json, npy, mbf, hex, llama or tatham"
+            ),
+        };
+        Err(Error::Invalid(cause))
+    }
+
+    /// A layout that was drawn for `position`. Only JSON Lines has room for both.
+    pub fn render_sample(&self, name: String, position: &Position, layout: Layout) -> Result<Rendered> {
+        let board = match self.format {
+            Format::Jsonl => return self.render(Item { name, ..Item::new(position.clone(), Some(layout)) }),
+            Format::Mine => Board::Position(formats::as_won(&layout)?),
+            _ => Board::Layout(layout, None),
+        };
+        let options = WriteOptions { legend: self.legend.clone(), name };
+        let Written { bytes: board, losses } = formats::write(&board, self.format, &options)?;
+        Ok(Rendered { name: options.name, partial: false, losses, board, notes: None })
     }
 
     pub fn render(&self, item: Item) -> Result<Rendered> {
@@ -131,9 +163,8 @@ impl Output {
     }
 
     fn convert(&self, item: Item) -> Result<Written> {
-        let holds_layout = matches!(self.format, Format::Mbf | Format::Hex | Format::Llama | Format::Tatham);
         let board = match item.layout {
-            Some(layout) if holds_layout => Board::Layout(layout, item.click),
+            Some(layout) if self.is_of_layouts() => Board::Layout(layout, item.click),
             _ => Board::Position(item.position),
         };
         formats::write(&board, self.format, &WriteOptions { legend: self.legend.clone(), name: item.name })

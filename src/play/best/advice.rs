@@ -22,6 +22,11 @@ use crate::play::FirstClick;
 const RIVALS: usize = 8;
 /// Up to this many undecided cells, each is asked whether it is dead; past it, only enclosed ones.
 const ASKED_CELLS: usize = 64;
+/// First clicks are compared in a square of this side. Those further in are alike.
+const START_SIDE: usize = 9;
+/// Estimates that differ by less than this share are a tie: those of a board's four corners differ almost as much.
+const NOISE: f64 = 0.02;
+const NO_ROOM: &str = "the mines leave no room for an opening";
 
 /// How to advise. Start from [`AdviceOptions::default`] and set what differs.
 #[derive(Debug, Clone)]
@@ -116,21 +121,31 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     let budget = limits.budget();
     let scope = if options.analysis.scope == Scope::Forced { Scope::All } else { options.analysis.scope };
     let analysis = analyze(position, &Options { scope, ..limits.clone() })?;
-    let safe: Vec<Cell> =
+    let assumed_safe = || {
+        let is_safe = |&index: &usize| position.tiles()[index] == Tile::Safe;
+        position.assumed().iter().copied().filter(is_safe)
+    };
+    let mut safe: Vec<Cell> =
         analysis.forced().iter().filter(|forced| !forced.mine).map(|forced| forced.cell).collect();
+    if analysis.consistent() != Some(false) {
+        safe.extend(assumed_safe().map(|index| position.grid().cell(index)));
+        safe.sort();
+    }
     let best = safe.first().map(|&cell| (cell, Reason::Safe));
     let (candidates, dead, fifty_fifties) = (Vec::new(), Vec::new(), Vec::new());
     let mut advice =
         Advice { best, win: None, candidates, safe, dead, fifty_fifties, protected: false, analysis };
     if let Status::Estimated(_) = advice.analysis.status() {
-        advice.choose_by_risk(position, options.first_click, &moves);
+        advice.choose_by_risk(position, options.first_click, &moves)?;
     }
     let Some(risks) = advice.analysis.probabilities().filter(|_| *advice.analysis.status() == Status::Ok)
     else {
         return Ok(advice);
     };
     let mut chooser = Chooser::new(position.grid());
-    chooser.counted.load(position, risks);
+    let mut risks = risks.to_vec();
+    assumed_safe().for_each(|index| risks[index] = 0.0);
+    chooser.counted.load(position, &risks);
     let settings = Settings::from(options.effort);
     if chooser.counted.undecided_count() == 0 {
         advice.win = Some(BigRational::from_integer(1.into()));
@@ -143,7 +158,11 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     advice.note_hazards(position, &chooser.counted, &settings, &limits)?;
     let proved = advice.search(&chooser.counted, first_click, &moves, &settings, &budget)?;
     if advice.best.is_none() && is_blank {
-        advice.best = Some((first_click.usual_start(position.grid()), Reason::FirstClick));
+        advice.best = Some((first_start(position, first_click)?, Reason::FirstClick));
+        // The look ahead knows nothing of a first click that is sure to open an area.
+        if first_click != FirstClick::Opening {
+            advice.improve_start(&mut chooser, &settings, &budget);
+        }
     } else if advice.best.is_none() {
         let (choice, cell) = (chooser.choose(&settings, false, &budget), |index| position.grid().cell(index));
         advice.best = Some((cell(choice.cell), choice.reason));
@@ -160,27 +179,64 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
 
 fn closed_index(position: &Position, cell: Cell) -> Result<usize> {
     let index = position.grid().checked_index(cell)?;
-    match position.tiles()[index] {
-        Tile::Hidden | Tile::Flag | Tile::Mine => Ok(index),
-        _ => Err(Error::Invalid(format!("cell {cell} is already open, so it is no move"))),
+    match position.is_uncovered(index) {
+        false => Ok(index),
+        true => Err(Error::Invalid(format!("cell {cell} is already open, so it is no move"))),
     }
+}
+
+/// Where strong players start, or else a corner, if only there the mines leave room for an opening.
+fn first_start(position: &Position, first_click: FirstClick) -> Result<Cell> {
+    let grid = position.grid();
+    let has_room = |&cell: &Cell| {
+        let room = grid.area() - 1 - grid.neighbours(grid.index(cell)).len();
+        first_click != FirstClick::Opening || position.mines().is_none_or(|mines| mines <= room)
+    };
+    let starts = [first_click.usual_start(grid), Cell::new(0, 0)];
+    starts.into_iter().find(has_room).ok_or_else(|| Error::Invalid(NO_ROOM.into()))
 }
 
 impl Advice {
     /// Looking ahead needs counts, so with estimates the move is just the least risky.
-    fn choose_by_risk(&mut self, position: &Position, first_click: FirstClick, moves: &[usize]) {
+    fn choose_by_risk(
+        &mut self,
+        position: &Position,
+        first_click: FirstClick,
+        moves: &[usize],
+    ) -> Result<()> {
         let grid = position.grid();
         let is_blank = position.tiles().iter().all(|&tile| tile == Tile::Hidden);
         if let (None, Some(safest)) = (self.best, self.analysis.safest()) {
             self.protected = is_blank && first_click != FirstClick::Unprotected;
-            let start = (first_click.usual_start(grid), Reason::FirstClick);
-            self.best = Some(if is_blank { start } else { (safest, Reason::Safety) });
+            let start = is_blank.then(|| first_start(position, first_click)).transpose()?;
+            self.best = Some(start.map_or((safest, Reason::Safety), |start| (start, Reason::FirstClick)));
         }
         let best = self.best.map(|(cell, _)| cell).filter(|_| !moves.is_empty());
         for cell in best.into_iter().chain(moves.iter().map(|&index| grid.cell(index))) {
             if self.candidates.iter().all(|known| known.cell != cell) {
                 self.candidates.push(Candidate { cell, win: None, estimate: None });
             }
+        }
+        Ok(())
+    }
+
+    /// The usual start suits the usual densities. On a dense board, where an opening is rare, a cell with more
+    /// neighbours tells more, so the look ahead may overrule it.
+    fn improve_start(&mut self, chooser: &mut Chooser, settings: &Settings, budget: &Budget) {
+        let (grid, Some((usual, _))) = (chooser.counted.grid, self.best) else { return };
+        let safety = if self.protected { 1.0 - chooser.counted.interior_risk } else { 1.0 };
+        let starts = grid.cells().filter(|cell| cell.row.max(cell.col) < START_SIDE);
+        let valued = starts.take_while(|_| budget.check().is_ok()).map_while(|cell| {
+            let estimate = Some(chooser.estimate(grid.index(cell), settings)? / safety);
+            Some(Candidate { cell, win: None, estimate })
+        });
+        let mut valued: Vec<Candidate> = valued.collect();
+        let value = |candidate: &Candidate| candidate.estimate.unwrap_or_default();
+        let to_beat = valued.iter().find(|it| it.cell == usual).map_or(1.0, value) * (1.0 + NOISE);
+        valued.sort_by(|a, b| value(b).total_cmp(&value(a)));
+        if let Some(best) = valued.first().filter(|&best| value(best) > to_beat) {
+            self.best = Some((best.cell, Reason::Lookahead));
+            self.candidates = valued.into_iter().take(RIVALS).collect();
         }
     }
 
@@ -256,7 +312,13 @@ impl Advice {
                     true => best.chance(),
                     false => Some(best.chance()? * estimate(index)? / estimate(best_index)?),
                 };
-                candidate.estimate = candidate.win.is_none().then(&mut in_proportion).flatten();
+                let estimate = candidate.win.is_none().then(&mut in_proportion).flatten();
+                // No move beats one that was proved best, and a tie leaves the advised move first.
+                let is_proved =
+                    !matches!(self.best, Some((_, Reason::Lookahead | Reason::FirstClick | Reason::Safety)));
+                candidate.estimate = estimate.zip(best.chance()).map(|(own, best)| {
+                    if is_proved || own <= best * (1.0 + NOISE) { own.min(best) } else { own }
+                });
             }
             if self.candidates.iter().all(|known| known.cell != cell) {
                 let worse = (1..self.candidates.len())
@@ -291,7 +353,7 @@ impl Advice {
                 wins.extend((all > 0).then(|| (column, ratio(won, all as usize))));
             }
             if wins.is_empty() {
-                return Err(Error::Invalid("the mines leave no room for an opening".into()));
+                return Err(Error::Invalid(NO_ROOM.into()));
             }
             proved = wins.iter().map(|(column, win)| (table.cells[*column], win.clone())).collect();
         } else {

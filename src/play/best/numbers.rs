@@ -21,7 +21,7 @@ pub fn numbers(
     options: &Options,
 ) -> Result<std::result::Result<Vec<BigRational>, Limit>> {
     let index = position.grid().checked_index(cell)?;
-    if position.tiles()[index].is_open() {
+    if position.is_uncovered(index) {
         return Err(Error::Invalid(format!("cell {cell} is already open")));
     }
     if options.density_of(position).is_some() {

@@ -32,6 +32,10 @@ impl ReviewReport<'_> {
         format!("{}x{}, {mines}, 3BV {}, {moves}", grid.width(), grid.height(), self.review.three_bv)
     }
 
+    fn shortfall(&self) -> Option<String> {
+        self.review.limit.map(|limit| format!("The review is incomplete: {limit} stopped it."))
+    }
+
     /// The sum of the risks, if any was run.
     fn luck(&self) -> Option<String> {
         let luck = self.review.luck.filter(|luck| luck.expected_hits > 0.0)?;
@@ -157,10 +161,7 @@ impl fmt::Display for ReviewReport<'_> {
             number += run.len();
         }
         writeln!(f)?;
-        self.review
-            .limit
-            .iter()
-            .try_for_each(|limit| writeln!(f, "The review is incomplete: {limit} stopped it."))?;
+        self.shortfall().iter().try_for_each(|shortfall| writeln!(f, "{shortfall}"))?;
         self.luck().iter().try_for_each(|luck| writeln!(f, "{luck}"))?;
         writeln!(f, "{}", self.verdict())
     }

@@ -103,7 +103,7 @@ impl ReviewReport<'_> {
             better: None,
             is_risky: false,
         });
-        let summary = [Some(self.outline() + "."), self.luck(), Some(self.verdict())];
+        let summary = [Some(self.outline() + "."), self.luck(), self.shortfall(), Some(self.verdict())];
         Film {
             name: self.name.into(),
             grid,

@@ -11,18 +11,19 @@ use crate::{Analysis, Position, Status, Topology};
 const LEAST_WIDTH: usize = 420;
 const CHARACTER: usize = 7;
 
-/// The size, the total and the topology, and a warning if the analysis is an estimate.
+/// The size, the prior, the topology and what is assumed, and a warning if the analysis is an estimate.
 pub fn board_name(position: &Position, analysis: &Analysis) -> String {
     let grid = position.grid();
     let mut parts = vec![format!("{}x{}", grid.width(), grid.height())];
     parts.extend(position.mines().map(|mines| counted(mines, "mine")));
+    parts.extend(position.density().map(|density| format!("density {density}")));
     parts.extend(match grid.topology() {
         Topology::Square => None,
         Topology::Torus => Some("the edges wrap".into()),
         Topology::Hex => Some("hexagonal".into()),
         Topology::Knight => Some("clues count knight's moves".into()),
     });
-    parts.extend(analysis.estimate_note());
+    parts.extend(crate::render::conditions(position).chain(analysis.estimate_note()));
     parts.join(", ")
 }
 
@@ -30,7 +31,7 @@ pub fn caption(position: &Position, analysis: &Analysis) -> String {
     let finding = match analysis.status() {
         Status::Inconsistent(conflict) if conflict.total() => ": no layout fits this total",
         Status::Inconsistent(_) => ": no layout fits",
-        Status::Partial(_) => ": a limit was reached, so only what was proved is shown",
+        Status::Partial(_) => ": partial, as a limit was reached, so only what was proved is shown",
         Status::Ok | Status::Estimated(_) => "",
     };
     board_name(position, analysis) + finding

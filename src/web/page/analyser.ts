@@ -206,7 +206,8 @@ export class Analyser {
     byId("suppose").hidden = !isHidden(this.#position, cell);
     this.#lanes.numbers.cancel();
     const numbers = byId("numbers");
-    const canOpen = isHidden(asSupposed(this.#position), cell) && drawn.facts.status === "ok";
+    const isSettled = this.#position.supposed.some(([other, value]) => other === cell && value !== "safe");
+    const canOpen = isHidden(this.#position, cell) && !isSettled && drawn.facts.status === "ok";
     if (canOpen && !this.#isCounting && this.#countMs < Infinity) {
       numbers.classList.add("stale");
       this.#whenAffordable(numbers, "Count the numbers that it may show", () => this.#countNumbers(cell));
@@ -234,7 +235,11 @@ export class Analyser {
 
   async #advise(): Promise<void> {
     const options = { ...this.#counting(), timeLimit: SEARCH_SECONDS + (2 * this.#countMs) / 1000 };
-    const { value: move } = await this.#lanes.move.run<Move | null>("bestMove", this.#record, options);
+    const [record, assume] = this.#suppositions();
+    const { value: move } = await this.#lanes.move.run<Move | null>("bestMove", record, {
+      ...options,
+      assume,
+    });
     const text = byId("move-text");
     byId("move").classList.remove("stale");
     text.textContent = move ? "Open " : "No safe cell is left to open.";
@@ -250,8 +255,9 @@ export class Analyser {
   }
 
   async #countNumbers(cell: number): Promise<void> {
-    const options = { ...this.#engine(), cell: place(this.#position, cell).join() };
-    const { value: outcomes } = await this.#lanes.numbers.run<Outcome[]>("numbers", this.#record, options);
+    const [record, assume] = this.#suppositions();
+    const options = { ...this.#engine(), cell: place(this.#position, cell).join(), assume };
+    const { value: outcomes } = await this.#lanes.numbers.run<Outcome[]>("numbers", record, options);
     const list = byId("numbers");
     list.classList.remove("stale");
     list.replaceChildren();
@@ -266,11 +272,16 @@ export class Analyser {
     }
   }
 
-  async #weighSuppositions(): Promise<void> {
+  /** The board and what is supposed of it, kept apart, because a cell that is supposed safe can still be opened. */
+  #suppositions(): [ReturnType<typeof toRecord>, string[]] {
     const position = this.#position;
     const assume = position.supposed.map(([cell, value]) => `${place(position, cell).join()}=${value}`);
-    const options = { ...this.#engine(), assume };
-    const { value } = await this.#lanes.given.run<string>("given", toRecord(position), options);
+    return [toRecord(position), assume];
+  }
+
+  async #weighSuppositions(): Promise<void> {
+    const [record, assume] = this.#suppositions();
+    const { value } = await this.#lanes.given.run<string>("given", record, { ...this.#engine(), assume });
     byId("given").textContent = `The chance of ${assume.length === 1 ? "this" : "all this"} is ${value}.`;
   }
 }
