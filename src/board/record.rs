@@ -19,6 +19,8 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
     game: Option<u64>,
+    /// The name of a replay's mode of play, if guesses do not have the usual odds in it.
+    mode: Option<&'static str>,
     layout: Layout,
     moves: Vec<Opening>,
     is_open: Vec<bool>,
@@ -45,7 +47,7 @@ impl Record {
     pub fn new(layout: Layout, moves: impl IntoIterator<Item = Cell>) -> Result<Self> {
         let (area, safe_left) = (layout.grid().area(), layout.grid().area() - layout.total());
         let mut record =
-            Self { game: None, layout, moves: Vec::new(), is_open: vec![false; area], safe_left };
+            Self { game: None, mode: None, layout, moves: Vec::new(), is_open: vec![false; area], safe_left };
         for (cell, number) in moves.into_iter().zip(1u64..) {
             let index = record.layout.grid().checked_index(cell);
             let index = index.map_err(|why| Error::Invalid(format!("move {number}: {why}")))?;
@@ -88,6 +90,14 @@ impl Record {
     /// Whether the last move was a mine. A game that was given up is neither won nor lost.
     pub fn lost(&self) -> bool {
         self.moves.last().is_some_and(|opening| opening.uncovered.is_empty())
+    }
+
+    pub(crate) fn in_mode(self, mode: Option<&'static str>) -> Self {
+        Self { mode, ..self }
+    }
+
+    pub(crate) fn mode(&self) -> Option<&'static str> {
+        self.mode
     }
 
     pub(crate) fn openings(&self) -> &[Opening] {

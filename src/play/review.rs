@@ -135,7 +135,7 @@ impl Chances {
 /// ```
 ///
 /// # Errors
-/// As [`analyze`], and if a density is set.
+/// As [`analyze`], if a density is set, and if a replay has a guess in a mode that changes the odds.
 pub fn review(record: &Record, options: &ReviewOptions) -> Result<Review> {
     if options.analysis.density.is_some() {
         return Err(Error::Invalid("a game has a known number of mines, so it takes no density".into()));
@@ -191,6 +191,13 @@ impl Reviewer<'_> {
         let mut moves: Vec<Move> = graded.collect();
         moves[0].heat_map =
             analysis.filter(|_| self.options.heat_maps).and_then(|it| Some(it.probabilities()?.to_vec()));
+        if let Some((mode, risky)) = self.record.mode().zip(moves.iter().find(|it| is_risky(it))) {
+            return Err(Error::Invalid(format!(
+                "this game was played in {mode} mode, where the mines are placed or moved to suit the player's \
+                 logic, so its risky move at {} has no odds to be graded by",
+                risky.cell
+            )));
+        }
         self.add_chances(&mut moves)?;
         for (opening, (place, made)) in click.iter().zip(moves.iter().enumerate()) {
             // The cells of a chord stand or fall together, so their risks must not each count in full.
@@ -251,9 +258,7 @@ impl Reviewer<'_> {
     }
 
     fn add_chances(&mut self, moves: &mut [Move]) -> Result<()> {
-        let is_risky =
-            |it: &&mut Move| it.grade.is_some_and(|grade| !matches!(grade.kind, Kind::First | Kind::Safe));
-        let risky: Vec<&mut Move> = moves.iter_mut().filter(is_risky).collect();
+        let risky: Vec<&mut Move> = moves.iter_mut().filter(|it| is_risky(it)).collect();
         let Some(effort) = self.options.chances.filter(|_| !risky.is_empty()) else { return Ok(()) };
         let options = AdviceOptions {
             analysis: self.limits.clone(),
@@ -279,6 +284,10 @@ impl Reviewer<'_> {
         }
         Ok(())
     }
+}
+
+fn is_risky(made: &Move) -> bool {
+    made.grade.is_some_and(|grade| !matches!(grade.kind, Kind::First | Kind::Safe))
 }
 
 fn cause(fatal: &Move) -> Option<LossCause> {

@@ -148,3 +148,96 @@ fn a_faulty_record_is_refused_with_its_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+/// The game of these events in each format that numbers its mode.
+fn in_mode(mode: u8, events: &[Event]) -> [Vec<u8>; 2] {
+    let (mut evf, mut rmv) = (evf(4, events), rmv(2, events));
+    let settings = rmv.windows(7).position(|bytes| bytes == [0, 0, 0, 0, 2, 0, 24]).unwrap();
+    (evf[9], rmv[settings + 2]) = (mode, mode);
+    [evf, rmv]
+}
+
+#[test]
+fn a_game_by_other_rules_is_graded_only_where_they_make_no_difference() {
+    let reviewed =
+        |bytes: &[u8]| crate::support::run_with_input(&["review", "--json", "--no-chances"], bytes);
+    let (certain, guessed) = ([left(4, 4), left(0, 1)].concat(), [left(0, 1), left(4, 4)].concat());
+    for (mode, name) in [(2, "cheat"), (11, "chording recursive"), (13, "chording flag"), (99, "mode 99")] {
+        for bytes in in_mode(mode, &certain) {
+            assert!(read(bytes).unwrap_err().to_string().contains(name), "{name}");
+        }
+    }
+    for (mode, name) in [(5, "competitive solvable"), (7, "weak solvable"), (10, "weak guessable")] {
+        for (certain, guessed) in in_mode(mode, &certain).into_iter().zip(in_mode(mode, &guessed)) {
+            assert_eq!(reviewed(&certain).json()[0]["mode"], name);
+            let refused = reviewed(&guessed);
+            assert!(refused.status == 2 && refused.stderr.contains(name), "{}", refused.stderr);
+        }
+    }
+    for bytes in [0, 1, 3, 4].into_iter().flat_map(|mode| in_mode(mode, &guessed)) {
+        assert_eq!(reviewed(&bytes).json()[0]["guesses"], 1);
+    }
+    for (year, place) in [(5, 82), (7, 79)] {
+        let mut bytes = mvf(year, &certain);
+        bytes[place] = 4;
+        assert!(read(bytes).unwrap_err().to_string().contains("cheat mode"));
+    }
+    for (header, name) in [("Mode: Lucky", "lucky mode"), ("SuperClick: On\nMode: Classic", "superclick")] {
+        assert!(reviewed(rawvf(&LAYOUT, header, &guessed).as_bytes()).stderr.contains(name));
+    }
+}
+
+#[test]
+fn every_way_in_which_rawvf_states_the_end_is_held_against_the_clicks() {
+    let (won, unfinished) = ([left(4, 4), left(0, 1)].concat(), left(4, 4));
+    for (header, end) in [("Status: won", ""), ("Status: Won", ""), ("", "won\n"), ("", "1.50 won\n")] {
+        assert!(read(rawvf(&LAYOUT, header, &won) + end).unwrap().won());
+        let error = read(rawvf(&LAYOUT, header, &unfinished) + end).unwrap_err().to_string();
+        assert!(error.contains("do not win it"), "{error}");
+    }
+    assert!(read(rawvf(&LAYOUT, "Status: lost", &won)).unwrap_err().to_string().contains("hit no mine"));
+}
+
+#[test]
+fn evf_has_question_marks_as_its_bit_and_its_program_say() {
+    let events = [left(4, 4), right(0, 0), right(0, 0), right(0, 0), left(0, 0)].concat();
+    for (settings, program, is_lost) in [(0, b"text", true), (0x80, b"text", false), (0, b"Meta", false)] {
+        let mut bytes = evf(3, &events);
+        (bytes[1], bytes[2]) = (0, settings);
+        bytes[15..19].copy_from_slice(program);
+        assert_eq!(read(bytes).unwrap().lost(), is_lost);
+    }
+    let only_with_marks = [left(4, 4), right(0, 1), right(0, 1), right(0, 1), left(0, 1)].concat();
+    assert!(read(evf(4, &only_with_marks)).unwrap().won());
+}
+
+#[test]
+fn a_rilian_click_opens_its_cell_where_the_program_had_them() {
+    let events = [left(4, 4), ["lc", "rc", "rr", "lr"].map(|name| (name, 0, 1)).into()].concat();
+    for (version, opens) in [("0.43 demo3", true), ("0.44", true), ("0.52.3", false)] {
+        let signed =
+            [avf(&events), format!("Minesweeper Arbiter {version}. Copyright").into_bytes()].concat();
+        let header = format!("Program: Minesweeper Arbiter\nVersion: {version}");
+        assert_eq!(
+            [read(signed), read(rawvf(&LAYOUT, &header, &events))].map(|it| it.unwrap().won()),
+            [opens; 2]
+        );
+    }
+    for won in [rmv(1, &events), evf(4, &events), rawvf(&LAYOUT, "Status: won", &events).into_bytes()] {
+        assert_eq!(moves(&read(won).unwrap()), [(4, 4), (0, 1)]);
+    }
+}
+
+#[test]
+fn a_bundle_is_named_and_an_mvf_with_no_header_is_read() {
+    let events = [left(4, 4), left(0, 1)].concat();
+    let game = evf(4, &events);
+    let bundle = [b"\0\0\x02game\0".as_slice(), &(game.len() as u32).to_be_bytes(), &game, b"ok"].concat();
+    assert!(read(bundle.clone()).unwrap_err().to_string().contains("EVFS bundle"));
+    assert!(
+        formats::read_one(&bundle, &ReadOptions::default()).unwrap_err().to_string().contains("EVFS bundle")
+    );
+    let headless = [&[0; 7], &mvf(5, &events)[74..]].concat();
+    assert!(read(&headless[..40]).unwrap_err().to_string().contains("headerless MVF"));
+    assert!(read(headless).unwrap().won());
+}

@@ -1,10 +1,10 @@
 //! Minesweeper Arbiter's AVF: a level, the mines, a summary in square brackets, then mouse events.
 
+use super::Replay;
 use super::bytes::Bytes;
 use super::mouse::Event;
 use super::mouse::MouseAction::{Press, Release, ShiftPress};
 use super::mouse::MouseButton::{Left, Middle, Right};
-use super::{Replay, ReplayClaim};
 use crate::board::Grid;
 use crate::error::Result;
 
@@ -32,7 +32,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
         let field = |high: usize, low: usize| i16::from_be_bytes([event[high], event[low]]).into();
         // The clock starts at one, so a second of zero ends the list.
         if field(6, 2) == 0 {
-            return Ok(Replay { layout, question_marks, events, claim: ReplayClaim::Nothing });
+            let replay = Replay::new(layout, question_marks, events);
+            // The file ends with its program's name and version.
+            let end = String::from_utf8_lossy(bytes.rest());
+            let version = end.rsplit_once("Minesweeper Arbiter ").map_or("", |parts| parts.1);
+            return Ok(Replay { habits: replay.habits.of_arbiter(version), ..replay });
         }
         let action = match event[0] {
             1 => continue,

@@ -28,7 +28,7 @@ impl<'a> Bytes<'a> {
         Ok(self.take(1)?[0])
     }
 
-    /// An unsigned number of up to three bytes.
+    /// An unsigned number of up to four bytes.
     pub fn number(&mut self, length: usize) -> Result<usize> {
         Ok(self.take(length)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }

@@ -1,6 +1,7 @@
 //! Metasweeper's EVF, versions 0 to 4: a header, a bit for each cell, then events.
 
 use super::bytes::Bytes;
+use super::mode::Mode;
 use super::mouse::MouseButton::{Left, Middle, Right};
 use super::mouse::{Event, MouseAction};
 use super::{Replay, ReplayClaim};
@@ -12,27 +13,44 @@ pub(super) const LATEST: u8 = 4;
 /// Bits of the header's summary.
 const COMPLETED: u8 = 0x80;
 const CONVERTED: u8 = 0x08;
+/// A bit of its settings.
+const NO_QUESTION_MARKS: usize = 0x80;
+
+pub(super) const BUNDLE: &str =
+    "this is an EVFS bundle of Metasweeper's replays: export its games as .evf files";
+
+/// A bundle is a version of 0 and the length of a checksum, then for each game a name, a length and the replay.
+pub(super) fn is_bundle(bytes: &[u8]) -> bool {
+    let first = |mut bytes: Bytes| {
+        bytes.take(3).and_then(|_| bytes.skip_texts(1))?;
+        let length = bytes.number(4)?;
+        read(bytes.take(length)?)
+    };
+    bytes.starts_with(&[0]) && first(Bytes::new(bytes)).is_ok()
+}
 
 pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
     let mut bytes = Bytes::new(bytes);
     let (version, summary) = (bytes.byte()?, bytes.byte()?);
-    // The settings have a bit for question marks, but Metasweeper has none whatever it says.
-    bytes.take(usize::from(version >= 3))?;
+    let settings = if version >= 3 { bytes.number(1)? } else { NO_QUESTION_MARKS };
     let (height, width, mines) = (bytes.number(1)?, bytes.number(1)?, bytes.number(2)?);
     let grid = Grid::new(width, height)?;
     let cell_pixels = bytes.number(1)?;
-    let claim = match bytes.number(2)? {
-        11..=16 => ReplayClaim::OtherRules("with chords or flags that repeat by themselves"),
-        _ => ReplayClaim::won_if(summary & COMPLETED != 0),
-    };
+    let mode = Mode::numbered(bytes.number(2)?);
+    // The 3BV and the time; since version 4, a country and two dates too.
+    bytes.take(if version < 4 { 5 } else { 24 })?;
+    let is_metasweeper = ["Meta", "元"].iter().any(|name| bytes.rest().starts_with(name.as_bytes()));
+    // Metasweeper has no question marks, whatever the bit says. Its library, which converts other programs' replays,
+    // sets the bit when they are on.
+    let is_converted = summary & CONVERTED != 0;
+    let question_marks =
+        !is_metasweeper && (settings & NO_QUESTION_MARKS == 0) != (is_converted && version >= 3);
     if version < 4 {
-        // The 3BV and the time; then the program, three names, two dates, a country and a device.
-        bytes.take(5)?;
+        // The program, three names, two dates, a country and a device.
         bytes.skip_texts(if version < 2 { 7 } else { 8 })?;
     } else {
-        // The 3BV, the time, a country and two dates; then programs, three names and a device.
-        bytes.take(24)?;
-        bytes.skip_texts(if summary & CONVERTED == 0 { 4 } else { 6 })?;
+        // The programs, three names and a device.
+        bytes.skip_texts(if is_converted { 6 } else { 4 })?;
         bytes.skip_counted(2)?;
     }
     let bits = bytes.take(grid.area().div_ceil(8))?;
@@ -41,7 +59,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
         return Err(bytes.error(format_args!("its board has {} mines, and not {mines}", layout.total())));
     }
     let read_events = if version < 4 { early_events } else { events };
-    Ok(Replay { layout, question_marks: false, events: read_events(&mut bytes, cell_pixels)?, claim })
+    let replay = Replay::new(layout, question_marks, read_events(&mut bytes, cell_pixels)?);
+    Ok(Replay {
+        are_marks_in_doubt: true,
+        claim: ReplayClaim::won_if(summary & COMPLETED != 0),
+        mode,
+        ..replay
+    })
 }
 
 /// Before version 4, every event is the mouse's, with its time and place in full.

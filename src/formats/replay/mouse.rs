@@ -52,6 +52,23 @@ impl Event {
     }
 }
 
+/// Where programs and their settings differ.
+#[derive(Clone, Copy)]
+pub(super) struct Habits {
+    /// Whether a right click turns a flag into a question mark.
+    pub question_marks: bool,
+    /// Whether the left button still opens a cell when it is let go after the right one has made a chord.
+    pub rilian_clicks: bool,
+}
+
+impl Habits {
+    /// Arbiter had Rilian clicks up to version 0.44. `version` starts with a number such as `0.52.3`.
+    pub fn of_arbiter(self, version: &str) -> Self {
+        let minor = version.strip_prefix("0.").and_then(|rest| rest.get(..2)?.parse::<u8>().ok());
+        Self { rilian_clicks: self.rilian_clicks || minor.is_some_and(|minor| minor <= 44), ..self }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum RightClickMark {
     None,
@@ -70,18 +87,18 @@ enum Intent {
 struct Mouse {
     record: Record,
     marks: Vec<RightClickMark>,
-    question_marks: bool,
+    habits: Habits,
     /// By button.
     is_down: [bool; 3],
     intent: Intent,
 }
 
-pub(super) fn play(replay: &Replay) -> Result<Record> {
+pub(super) fn play(replay: &Replay, habits: Habits) -> Result<Record> {
     let grid = replay.layout.grid();
     let mut mouse = Mouse {
         record: Record::new(replay.layout.clone(), [])?,
         marks: vec![RightClickMark::None; grid.area()],
-        question_marks: replay.question_marks,
+        habits,
         is_down: [false; 3],
         // The clock starts when the left button is first let go, so some programs lack its press.
         intent: Intent::Open,
@@ -104,7 +121,7 @@ impl Mouse {
                 (self.is_down[MouseButton::Left as usize], self.intent) = (true, Intent::Chord)
             }
             MouseAction::Flag => index.into_iter().for_each(|index| self.marks[index] = RightClickMark::Flag),
-            MouseAction::SwitchMarks => self.question_marks ^= true,
+            MouseAction::SwitchMarks => self.habits.question_marks ^= true,
         }
     }
 
@@ -115,7 +132,7 @@ impl Mouse {
             (MouseButton::Right, Some(index)) if !self.is_down[MouseButton::Left as usize] => {
                 self.marks[index] = match self.marks[index] {
                     RightClickMark::None => RightClickMark::Flag,
-                    RightClickMark::Flag if self.question_marks => RightClickMark::Question,
+                    RightClickMark::Flag if self.habits.question_marks => RightClickMark::Question,
                     _ => RightClickMark::None,
                 };
             }
@@ -131,8 +148,8 @@ impl Mouse {
             MouseButton::Right if !is_left_down => return,
             _ => Intent::Chord,
         };
-        // The button that is let go second does nothing more.
-        if button != MouseButton::Middle {
+        // The button that is let go second does nothing more, but for a Rilian click.
+        if button == MouseButton::Left || button == MouseButton::Right && !self.habits.rilian_clicks {
             self.intent = Intent::Nothing;
         }
         match (intent, index) {

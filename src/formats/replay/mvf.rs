@@ -3,6 +3,7 @@
 use libm::{cos, sin, sqrt};
 
 use super::bytes::Bytes;
+use super::mode::Mode;
 use super::mouse::MouseButton::{Left, Middle, Right};
 use super::mouse::{Event, MouseAction};
 use super::{Replay, ReplayClaim};
@@ -27,8 +28,22 @@ pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
         b'6' | b'7' => false,
         _ => return Err(bytes.error("it is from an unknown version")),
     };
-    // The rest of the header, a date, the level, the mode and the time; in 0.97, five statistics too.
-    bytes.take(if is_097 { 46 + 12 + 10 } else { 43 + 12 })?;
+    bytes.take(if is_097 { 46 } else { 43 })?;
+    read_game(bytes, is_097)
+}
+
+/// An altered version 0.97, which has seven bytes in place of the header.
+pub(super) fn read_headless(bytes: &[u8]) -> Result<Replay> {
+    let mut bytes = Bytes::new(bytes);
+    bytes.take(7)?;
+    read_game(bytes, true)
+}
+
+fn read_game(mut bytes: Bytes, is_097: bool) -> Result<Replay> {
+    const CHEAT: u8 = 4;
+    // A date, the level, the mode and the time; in 0.97, five statistics too.
+    let mode =
+        if bytes.take(if is_097 { 22 } else { 12 })?[8] < CHEAT { Mode::Usual } else { Mode::named("cheat") };
     let question_marks = bytes.byte()? != 0;
     let (grid, mines) = bytes.board()?;
     let layout = bytes.mines(grid, mines, |x, y| [y.wrapping_sub(1), x.wrapping_sub(1)])?;
@@ -43,7 +58,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
         let point = [coordinate(3 + coordinate_bits) - margin, coordinate(3) - margin];
         Sample { is_down: [2, 0, 1].map(|place| bit(place) == 1), point }
     });
-    Ok(Replay { layout, question_marks, events: events(samples), claim: ReplayClaim::Nothing })
+    Ok(Replay { mode, ..Replay::new(layout, question_marks, events(samples)) })
 }
 
 /// Where each bit of a sample of `length` bytes is stored. The bits are shuffled by sorting the
@@ -91,7 +106,7 @@ pub(super) fn read_early(bytes: &[u8]) -> Result<Replay> {
         .collect();
     // The game ends before its last release is sampled.
     samples.extend(samples.last().map(|last| Sample { is_down: [false; 3], point: last.point }));
-    Ok(Replay { layout, question_marks, events: events(samples), claim: ReplayClaim::Over })
+    Ok(Replay { claim: ReplayClaim::Over, ..Replay::new(layout, question_marks, events(samples)) })
 }
 
 /// The changes between samples, presses before releases.

@@ -1,13 +1,27 @@
 //! RAWVF, which is text: `Name: value` lines, `Board:` and its rows, then an event a line, such as
 //! `1.250 lr 6 5 (88 72)`.
 
-use super::mouse::Event;
+use super::mode::Mode;
 use super::mouse::MouseAction::{Press, Release, ShiftPress, SwitchMarks};
 use super::mouse::MouseButton::{Left, Middle, Right};
+use super::mouse::{Event, Habits};
 use super::{Replay, ReplayClaim};
 use crate::board::{Grid, Layout};
 use crate::error::Result;
 use crate::formats::text::{Line, invalid, is_space, lines, quote};
+
+/// FreeSweeper's options that change what a click does.
+const CHEATS: [&str; 7] =
+    ["superclick", "superflag", "nono", "nonomouse", "elmartechnique", "autoflag", "lawnmower"];
+
+/// What a word for the end of the game claims.
+fn ending(word: &str) -> Option<ReplayClaim> {
+    match word.to_ascii_lowercase().as_str() {
+        "won" | "win" => Some(ReplayClaim::Won),
+        "lost" | "loss" | "boom" | "blast" => Some(ReplayClaim::Lost),
+        _ => None,
+    }
+}
 
 /// A header line's name and value, in lower case.
 fn setting(line: Line) -> Option<(String, String)> {
@@ -26,6 +40,8 @@ pub(super) fn read(text: &str) -> Result<Replay> {
     let mut lines = lines(text);
     let (mut width, mut height, mut mines) = (None, None, None);
     let (mut cell_pixels, mut question_marks, mut claim) = (16, false, ReplayClaim::Nothing);
+    let (mut mode, mut rilian_clicks, mut is_arbiter, mut version) =
+        (Mode::Usual, false, false, String::new());
     let heading = loop {
         let line = lines.next().ok_or_else(|| invalid("this RAWVF replay has no `Board:` line"))?;
         let Some((name, value)) = setting(line) else { continue };
@@ -38,8 +54,15 @@ pub(super) fn read(text: &str) -> Result<Replay> {
             ("mines", _) => mines = Some(number()?),
             ("squaresize", _) => cell_pixels = number()?,
             ("marks" | "questionmarks", _) => question_marks = value == "on",
-            ("mode", "cheat") => claim = ReplayClaim::OtherRules("in cheat mode"),
-            ("level", "marathon") => claim = ReplayClaim::OtherRules("as a marathon of several boards"),
+            ("status", _) => claim = ending(&value).unwrap_or(claim),
+            ("program", _) => is_arbiter = value.contains("arbiter"),
+            ("version", _) => version = value,
+            ("rilianclick" | "rilianclicks", "on") => rilian_clicks = true,
+            ("mode", _) if !matches!(mode, Mode::OtherClicks(_)) => mode = Mode::named(&value),
+            ("level", "marathon") => mode = Mode::OtherClicks("as a marathon of several boards".into()),
+            (cheat, "on") if CHEATS.contains(&cheat) => {
+                mode = Mode::OtherClicks(format!("with the cheat {cheat}"))
+            }
             _ => {}
         }
     };
@@ -54,6 +77,8 @@ pub(super) fn read(text: &str) -> Result<Replay> {
     let mut events = Vec::new();
     for line in lines {
         let mut words = line.text.split(is_space).filter(|word| !word.is_empty());
+        // The end of the game may have a time or not.
+        claim = words.clone().take(2).find_map(ending).unwrap_or(claim);
         // What happens on the board has no time, and follows from what the mouse does.
         let is_time = |word: &str| word.starts_with(|first: char| first.is_ascii_digit() || first == '-');
         if !words.next().is_some_and(is_time) {
@@ -71,10 +96,6 @@ pub(super) fn read(text: &str) -> Result<Replay> {
                 events.push(Event { action: SwitchMarks, cell: None });
                 continue;
             }
-            "won" if claim == ReplayClaim::Nothing => {
-                claim = ReplayClaim::Won;
-                continue;
-            }
             "mv" | "sx" | "sy" => continue,
             other if line.text.contains('(') => {
                 return Err(line.error(format!("{} is not a mouse event", quote(other))));
@@ -85,7 +106,8 @@ pub(super) fn read(text: &str) -> Result<Replay> {
             point(line.text).ok_or_else(|| line.error("a mouse event needs its pixel, such as `(88 72)`"))?;
         events.push(Event::at(action, point, cell_pixels));
     }
-    Ok(Replay { layout, question_marks, events, claim })
+    let habits = Habits { question_marks, rilian_clicks }.of_arbiter(if is_arbiter { &version } else { "" });
+    Ok(Replay { habits, claim, mode, ..Replay::new(layout, question_marks, events) })
 }
 
 fn board<'a>(grid: Grid, lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Layout> {

@@ -1,6 +1,7 @@
 //! Viennasweeper's RMV, versions 1 and 2: the lengths of its sections, then the sections.
 
 use super::bytes::Bytes;
+use super::mode::Mode;
 use super::mouse::{Event, MouseAction};
 use super::{Replay, ReplayClaim};
 use crate::board::Cell;
@@ -29,7 +30,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
     let flag =
         |at: &[u8]| Event { action: MouseAction::Flag, cell: Some(Cell::new(at[1].into(), at[0].into())) };
     let mut events: Vec<Event> = flags.map(flag).collect();
-    let (question_marks, cell_pixels, corner) = match (bytes.take(settings)?, is_first_version) {
+    let settings = bytes.take(settings)?;
+    let mode = Mode::numbered(settings.get(2).map_or(0, |&mode| mode.into()));
+    let (question_marks, cell_pixels, corner) = match (settings, is_first_version) {
         (&[marks, ..], true) => (marks != 0, 16, [12, 56]),
         (&[marks, _, _, _, _, _, pixels, ..], false) => (marks != 0, pixels.into(), [0, 0]),
         _ => return Err(bytes.error("its settings are too short")),
@@ -45,7 +48,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Replay> {
                 continue;
             }
             code @ 15..=17 => {
-                return Ok(Replay { layout, question_marks, events, claim: ReplayClaim::won_if(code == 16) });
+                let claim = if code == 15 { ReplayClaim::Lost } else { ReplayClaim::won_if(code == 16) };
+                return Ok(Replay { claim, mode, ..Replay::new(layout, question_marks, events) });
             }
             // A change of the clock.
             0 => 4,

@@ -20,6 +20,8 @@ struct GameJson<'a> {
     width: usize,
     height: usize,
     mines: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<&'static str>,
     won: bool,
     #[serde(rename = "3bv")]
     three_bv: usize,
@@ -85,6 +87,7 @@ impl ReviewReport<'_> {
             width: layout.grid().width(),
             height: layout.grid().height(),
             mines: layout.total(),
+            mode: self.record.mode(),
             won: self.record.won(),
             three_bv: review.three_bv,
             moves: review.moves.iter().map(MoveJson::from).collect(),

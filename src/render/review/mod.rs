@@ -29,7 +29,8 @@ impl ReviewReport<'_> {
     fn outline(&self) -> String {
         let (layout, moves) = (self.record.layout(), counted(self.review.moves.len(), "move"));
         let (grid, mines) = (layout.grid(), counted(layout.total(), "mine"));
-        format!("{}x{}, {mines}, 3BV {}, {moves}", grid.width(), grid.height(), self.review.three_bv)
+        let mode = self.record.mode().map(|mode| format!(", in {mode} mode")).unwrap_or_default();
+        format!("{}x{}, {mines}, 3BV {}, {moves}{mode}", grid.width(), grid.height(), self.review.three_bv)
     }
 
     fn shortfall(&self) -> Option<String> {
