@@ -122,3 +122,28 @@ fn a_journal_of_format_1_resumes_and_merges() {
     assert_eq!(printed(folder.path(), "merge j --json"), printed(here(), run));
     assert!(fs::read_to_string(folder.path().join("j")).unwrap().starts_with(&old));
 }
+
+#[test]
+fn a_header_that_disagrees_with_itself_or_its_records_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, run) = (folder.path(), "simulate --board 4x4x2 --games 4002 --seed 3 --journal j");
+    printed(folder, run);
+    let whole = fs::read_to_string(folder.join("j")).unwrap();
+    let check = whole.find(",\"check\"").unwrap();
+    let earlier = [&whole[..check], &whole[whole[check..].find('}').unwrap() + check..]].concat();
+    fs::write(folder.join("earlier"), &earlier).unwrap();
+    assert_eq!(printed(folder, "merge earlier"), printed(folder, "merge j"));
+    for (journal, from, to) in [
+        (&whole, "\"seed\":3", "\"seed\":4"),
+        (&whole, "\"width\":4", "\"width\":5"),
+        (&earlier, "\"games\":4002", "\"games\":4001"),
+        (&earlier, "\"mines\":2", "\"mines\":1"),
+        (&earlier, "\"seed\"", "\"record\":true,\"seed\""),
+        (&earlier, "\"items\":2001", "\"items\":2000"),
+    ] {
+        fs::write(folder.join("j"), journal.replacen(from, to, 1)).unwrap();
+        assert_refused(folder, "merge j", "header is damaged");
+    }
+    fs::write(folder.join("j"), whole.replacen("\"seed\":3", "\"seed\":4", 1)).unwrap();
+    assert_refused(folder, &run.replace("seed 3", "seed 4"), "header is damaged");
+}

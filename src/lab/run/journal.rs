@@ -58,6 +58,7 @@ impl Journal {
                 ),
             ));
         }
+        found.verify(path)?;
         journal.file.set_len(end).map_err(|error| journal.unwritable(error))?;
         Ok((journal, offsets))
     }

@@ -38,15 +38,34 @@ pub struct Header {
     pub parameters: Value,
     pub items: u64,
     pub shard: Shard,
+    /// A header from an earlier release has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    check: Option<String>,
 }
 
 impl Header {
     pub fn new(command: &str, parameters: Value, items: u64) -> Self {
-        Self { mineproof_journal: VERSION, command: command.into(), parameters, items, shard: Shard::WHOLE }
+        let command = command.into();
+        Self { mineproof_journal: VERSION, command, parameters, items, shard: Shard::WHOLE, check: None }
     }
 
     pub fn line(&self) -> String {
-        serde_json::to_string(self).expect("a JSON value always serialises") + "\n"
+        let sealed = Self { check: Some(self.checksum()), ..self.clone() };
+        serde_json::to_string(&sealed).expect("a JSON value always serialises") + "\n"
+    }
+
+    fn checksum(&self) -> String {
+        checksum(
+            serde_json::json!([self.command, self.parameters, self.items, self.shard]).to_string().as_bytes(),
+        )
+    }
+
+    /// Refuses a header that was changed, since its results would be credited to another run.
+    pub fn verify(&self, path: &Path) -> Result<()> {
+        match self.check.as_ref().is_none_or(|check| *check == self.checksum()) {
+            true => Ok(()),
+            false => Err(failure(path, "the header is damaged: it does not match its own check")),
+        }
     }
 
     fn parse(line: &[u8]) -> std::result::Result<Self, String> {
@@ -100,9 +119,13 @@ pub fn line<R: Serialize>(item: u64, result: &R) -> serde_json::Result<Vec<u8>> 
 
 /// The end of a line, which vouches for all that comes before it.
 fn seal(body: &[u8]) -> String {
+    format!(",\"check\":\"{}\"}}\n", checksum(body))
+}
+
+fn checksum(bytes: &[u8]) -> String {
     let mut fingerprint = Fingerprint::default();
-    fingerprint.add(body);
-    format!(",\"check\":\"{}\"}}\n", &fingerprint.hex()[..8])
+    fingerprint.add(bytes);
+    fingerprint.hex()[..8].into()
 }
 
 /// The item of a line that is whole and undamaged.

@@ -26,6 +26,7 @@ impl Shards {
         let shards = Self { journals };
         shards.check_same_run()?;
         shards.check_each_once()?;
+        shards.journals.iter().try_for_each(|(path, contents)| contents.header.verify(path))?;
         shards.check_finished()?;
         Ok(shards)
     }

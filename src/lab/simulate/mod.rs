@@ -160,10 +160,8 @@ impl Simulation {
         mut tell: impl FnMut(Bulletin) -> Result<()>,
     ) -> Result<Vec<Report>> {
         let simulation: Self = shards.parameters()?;
-        if simulation.items()? != shards.items() {
-            return Err(Error::Invalid(
-                "the journal's header is damaged: its games and records differ".into(),
-            ));
+        if simulation.items()? != shards.items() || simulation.boards.is_empty() {
+            return Err(damaged_header());
         }
         let mut reports = simulation.empty_reports(None);
         shards.replay(|item, block| simulation.credit(&mut reports, item, block, &mut tell))?;
@@ -251,7 +249,17 @@ impl Simulation {
         block: GameBlock,
         tell: &mut impl FnMut(Bulletin) -> Result<()>,
     ) -> Result<()> {
-        let report = &mut reports[(item / self.blocks_a_board()) as usize];
+        let board = (item / self.blocks_a_board()) as usize;
+        let games = self.block_size().min(self.games - item % self.blocks_a_board() * self.block_size());
+        let is_as_planned = block.tally.games == games
+            && block.records.len() as u64 == if self.record { games } else { 0 }
+            && block.scorecard.is_some() == self.solver.is_some()
+            && (self.cores || block.tally.core_max == 0)
+            && block.tally.mines_found <= games * self.boards[board].board().mines() as u64;
+        if !is_as_planned {
+            return Err(damaged_header());
+        }
+        let report = &mut reports[board];
         report.tally.add(&block.tally);
         report.elapsed += Duration::from_micros(block.microseconds);
         if let Some(((_, card), later)) = report.solver.as_mut().zip(block.scorecard) {
@@ -261,6 +269,10 @@ impl Simulation {
         }
         block.records.iter().try_for_each(|line| tell(Bulletin::Game(line)))
     }
+}
+
+fn damaged_header() -> Error {
+    Error::Invalid("the journal's header is damaged: its games and records differ".into())
 }
 
 /// The line that `review` reads, with its line ending.
