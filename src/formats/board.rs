@@ -28,7 +28,10 @@ impl Item {
     /// The position of an entry, which for a layout is what its first click opens.
     pub(crate) fn of(Entry { name, reading }: Entry) -> Self {
         let time_spent = reading.as_ref().map_or(Duration::ZERO, |reading| reading.time_spent);
-        Self { time_spent, ..Self::new(name, reading.and_then(|reading| reading.board.into_position())) }
+        Self {
+            time_spent,
+            ..Self::new(name, reading.and_then(|reading| reading.undoubted()?.board.into_position()))
+        }
     }
 }
 
@@ -52,9 +55,16 @@ pub struct Reading {
     pub notes: Vec<String>,
     /// How much of the time limit went on finding the board in a screenshot.
     pub(crate) time_spent: Duration,
+    /// Why the input's total is unclear. It is an error, unless the user gives the total.
+    pub(crate) doubt: Option<String>,
 }
 
 impl Reading {
+    /// The reading, unless it needs a total from the user.
+    pub(super) fn undoubted(mut self) -> Result<Self> {
+        self.doubt.take().map_or(Ok(self), |why| Err(invalid(why)))
+    }
+
     pub(crate) fn noting(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
@@ -71,7 +81,7 @@ impl Reading {
 
 impl From<Board> for Reading {
     fn from(board: Board) -> Self {
-        Self { board, notes: Vec::new(), time_spent: Duration::ZERO }
+        Self { board, notes: Vec::new(), time_spent: Duration::ZERO, doubt: None }
     }
 }
 

@@ -3,6 +3,10 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
+use serde_json::Value;
+
+use super::text::{invalid, quote};
+use super::{Board, Reading};
 
 /// Reads a whole number, a decimal or a fraction exactly: 0.2 is 1/5, not the float nearest to it.
 pub(super) fn exact_number(text: &str) -> Option<BigRational> {
@@ -25,4 +29,21 @@ pub(crate) fn parse(text: &str) -> Result<BigRational, &'static str> {
         return Err("a density is above 0 and below 1");
     }
     Ok(density)
+}
+
+/// The reading, with the prior that a field `density` gives it.
+pub(super) fn in_field(reading: Reading, written: Option<&Value>) -> crate::Result<Reading> {
+    let (Some(written), Board::Position(position)) = (written, &reading.board) else {
+        return Ok(reading);
+    };
+    // Data sets give the density of the total beside it, as a label.
+    if position.mines().is_some() {
+        return Ok(reading.noting("`density` is passed over, as there is a total"));
+    }
+    let text = match written {
+        Value::String(text) => text.clone(),
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+    };
+    let density = parse(&text).map_err(|why| invalid(format!("`density` is {}: {why}", quote(&text))))?;
+    Ok(Reading { board: Board::Position(position.clone().with_density(density)), ..reading })
 }

@@ -8,7 +8,7 @@
 
 use super::cells::{Cells, Symbol};
 use super::text::{all_lines, invalid, quote};
-use super::{Legend, Reading, TOTAL_NAMES};
+use super::{Legend, Reading, total};
 use crate::board::{Grid, Position, Tile};
 use crate::error::Result;
 use crate::wording::counted;
@@ -116,7 +116,7 @@ pub(super) fn read(text: &str, given: &Legend) -> Result<Reading> {
     let legend = HIDDEN.parse::<Legend>()?.or(given);
     let mut cells = Cells::new(&legend, grid);
     items(list).for_each(|item| cells.push(Symbol::new(item)));
-    let total = data.0.iter().find(|entry| TOTAL_NAMES.contains(&entry.0));
+    let total = data.0.iter().find(|entry| total::is_named(entry.0));
     Ok(cells.finish()?.with_total(total.map(|entry| data.number(entry.1)).transpose()?))
 }
 

@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::problem::MARK;
-use super::source::{Entries, applied, is_link, link, one, stream};
+use super::source::{Entries, Entry, applied, is_link, link, one, stream};
 use super::stream::{past_limit, too_large, up_to, utf8};
-use super::text::{decode, empty, invalid};
+use super::text::{decode, empty, invalid, without_remarks};
 use super::{Format, MAX_FILE_BYTES, ReadOptions};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const NO_BOARD_IN_LINK: &str = "this link holds no board, and nothing is fetched: \
                                 those of JSMinesweeper, LlamaSweeper, puzz.link and Tatham's Mines are read";
@@ -19,7 +19,10 @@ pub(crate) fn argument(path: &Path, options: &ReadOptions) -> Entries {
     const NAME_LENGTH: usize = 100;
     let name = path.display().to_string();
     match File::open(path) {
-        Ok(found) => Box::new(applied(file(found, name, Format::of_path(path), options), options)),
+        Ok(found) => {
+            let entries = applied(file(found, name.clone(), Format::of_path(path), options), options);
+            Box::new(entries.map(move |entry| placed(entry, &name)))
+        }
         Err(error) => {
             // A bare JSMinesweeper code is letters and digits, as a missing file's name may be.
             let bare = options.format.filter(|&format| is_link(format) && !name.contains(['.', '/']));
@@ -35,10 +38,21 @@ pub(crate) fn argument(path: &Path, options: &ReadOptions) -> Entries {
     }
 }
 
+/// A board with a name of its own could be from any file, so its error says which.
+fn placed(mut entry: Entry, file: &str) -> Entry {
+    if let Err(Error::Syntax { message, .. } | Error::Invalid(message)) = &mut entry.reading
+        && !entry.name.starts_with(file)
+    {
+        *message += &format!(" (in {file})");
+    }
+    entry
+}
+
 fn file(file: File, name: String, by_extension: Option<Format>, options: &ReadOptions) -> Entries {
     let size = file.metadata().ok().filter(Metadata::is_file).map(|found| found.len());
     let mut input = BufReader::new(file);
-    let is_array = input.fill_buf().is_ok_and(|start| decode(start).trim_start().starts_with('['));
+    let is_array =
+        input.fill_buf().is_ok_and(|start| without_remarks(&decode(start)).trim_start().starts_with('['));
     let by_extension =
         if by_extension == Some(Format::Jsonl) && is_array { Some(Format::Json) } else { by_extension };
     let format = options.format.or(by_extension);

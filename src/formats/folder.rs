@@ -87,9 +87,7 @@ pub(super) fn holds_boards(path: &Path, options: &ReadOptions) -> bool {
 fn starts_without(path: &Path, field: &str) -> bool {
     File::open(path).is_ok_and(|file| {
         let text = stream::utf8(file.take(MAX_LINE_BYTES as u64));
-        let first = serde_json::Deserializer::from_reader(text)
-            .into_iter::<BTreeMap<String, Option<IgnoredAny>>>()
-            .next();
+        let first = stream::documents::<BTreeMap<String, Option<IgnoredAny>>>(text).next();
         matches!(first, Some(Ok(fields)) if fields.get(field).is_none_or(Option::is_none))
     })
 }

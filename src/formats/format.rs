@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::text::{decode, head, invalid, is_space, lines, quote};
+use super::text::{decode, head, invalid, is_remark, is_space, lines, quote, without_remarks};
 use super::{
     Legend, NPY_MAGIC, csv, dzn, jsminesweeper, json, llama, mbf, mine, puzzlink, replay, tatham, tokens,
 };
@@ -63,7 +63,7 @@ impl Format {
             "npy" => Self::Npy,
             "mbf" | "abf" => Self::Mbf,
             "hex" => Self::Hex,
-            "avf" | "rmv" | "mvf" | "evf" | "rawvf" => Self::Replay,
+            "avf" | "rmv" | "mvf" | "evf" | "evfs" | "rawvf" => Self::Replay,
             "dzn" => Self::Dzn,
             _ => return None,
         })
@@ -102,7 +102,7 @@ impl Format {
     /// such a stream is answered before it ends.
     pub(super) fn opens_jsonl(start: &[u8]) -> bool {
         let text = decode(start);
-        let mut content = lines(&text).filter(|line| !line.is_comment());
+        let mut content = lines(&text).filter(|line| !is_remark(line.text));
         let Some(first) = content.next().map(|line| line.text.trim_matches(is_space)) else { return false };
         let is_unfinished = first.ends_with(['{', '[', ',']) && content.next().is_some();
         first.starts_with('{') && !is_unfinished && !tokens::opens_braces(first)
@@ -129,10 +129,14 @@ impl Format {
             && !content.clone().skip(1).any(|line| line.text.contains(['x', 'X']));
         let link = content.take(2).find_map(|line| Self::of_link(line.text));
         let start = first.text.trim_start_matches(is_space);
+        let bare = without_remarks(text);
         let opens = |bracket| start.starts_with(bracket) && !legend.uses(bracket);
         if opens('{') && tokens::opens_braces(text) {
             Self::Grid
-        } else if opens('{') || (opens('[') && json::is_array(text)) {
+        } else if opens('{')
+            || (opens('[') && json::is_array(text))
+            || json::holds_objects(&bare) && !legend.uses('{')
+        {
             Self::Json
         } else if let Some(format) = link.filter(|&format| format != Self::Hex) {
             format

@@ -1,13 +1,30 @@
 //! Text grids: a character a cell, or cells with white space between them.
 
 use super::cells::Sheet;
-use super::legend::Habit;
-use super::text::{invalid, is_space, quote};
+use super::legend::{Habit, Symbol};
+use super::text::{invalid, is_space, lines, quote, syntax};
 use super::{Legend, Reading, table, tokens};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub(super) fn read(text: &str, legend: &Legend) -> Result<Reading> {
-    table::read(tokens::rows(text, legend)?, legend)
+    let read = |legend| table::read(tokens::rows(text, legend)?, legend);
+    let has_blanks = || lines(text).any(|line| line.text.starts_with(' ') || line.text.trim().contains("  "));
+    let with_blanks = legend.clone().with_pairs(vec![("zero", Symbol::new(""))])?;
+    read(legend).map_err(|error| match error {
+        Error::Syntax { line, column, message }
+            if !message.contains("zero=")
+                && !legend.knows("")
+                && has_blanks()
+                && read(&with_blanks).is_ok() =>
+        {
+            syntax(
+                line,
+                column,
+                message + "; if a blank is a cell with no mine around it, add 'zero=' to --legend",
+            )
+        }
+        other => other,
+    })
 }
 
 pub(super) fn write(sheet: &Sheet<'_>) -> Result<String> {

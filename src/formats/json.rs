@@ -1,13 +1,14 @@
 //! JSON: a board is an array of rows, or an object that holds one, and a batch is an array of boards.
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::cells::{Cells, Sheet, Symbol, channel_note};
 use super::jsonl::Record;
-use super::text::{invalid, json_error, quote};
-use super::{Board, Legend, Reading, TOTAL_NAMES, grid, problem, rules, tokens};
-use crate::board::{Grid, MAX_CELLS, Tile};
+use super::text::{invalid, is_space, json_error};
+use super::value::Json;
+use super::{Legend, Reading, foreign, problem, rules, tokens};
+use crate::board::{Grid, MAX_CELLS};
 use crate::error::Result;
 use crate::wording::counted;
 
@@ -17,8 +18,8 @@ pub(super) fn read<'a>(
     legend: &'a Legend,
 ) -> Result<impl Iterator<Item = (Option<String>, Result<Reading>)> + 'a> {
     check_size(text)?;
-    let values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    let boards = values.flat_map(|value| match value {
+    let values = serde_json::Deserializer::from_str(text).into_iter::<Json>();
+    let boards = values.flat_map(|value| match value.map(|Json(value)| value) {
         Ok(Value::Array(boards)) if is_batch(&boards) => boards.into_iter().map(Ok).collect(),
         other => vec![other.map_err(|error| json_error(&error, 1))],
     });
@@ -43,6 +44,12 @@ pub(super) fn is_array(start: &str) -> bool {
     }
 }
 
+/// Whether a text opens an object with a key, or an array of those.
+pub(super) fn holds_objects(text: &str) -> bool {
+    let inside = text.trim_start_matches(|symbol| symbol == '[' || is_space(symbol)).strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with('"'))
+}
+
 fn is_batch(items: &[Value]) -> bool {
     items.first().is_some_and(|first| first.is_object() || first[0].is_array()) && !has_channel(items)
 }
@@ -60,7 +67,7 @@ pub(super) fn board(value: &Value, legend: &Legend) -> (Option<String>, Result<R
         Value::Array(rows) => array(rows, legend),
         Value::Object(fields) if fields.contains_key("rules") => Err(invalid(rules::NO_GEOMETRY)),
         Value::Object(fields) if fields.contains_key(problem::MARK) => Err(invalid(problem::NO_GRID)),
-        Value::Object(fields) if is_foreign(fields) => foreign(fields, legend),
+        Value::Object(fields) if foreign::is_foreign(fields) => foreign::read(fields, legend),
         _ => Record::deserialize(value)
             .map_err(|why| invalid(format!("expected an array of rows or a position: {why}")))
             .and_then(|record| record.reading(legend)),
@@ -68,61 +75,7 @@ pub(super) fn board(value: &Value, legend: &Legend) -> (Option<String>, Result<R
     (name, reading)
 }
 
-/// The fields of an object that could be a board. Text could be anything, so its name must say so.
-fn grids(fields: &Map<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
-    let is_named =
-        |name: &str| ["board", "grid", "field", "observation"].iter().any(|word| name.contains(word));
-    fields.iter().filter(move |(name, value)| {
-        value[0].is_array() || ((value.is_string() || value[0].is_string()) && is_named(name))
-    })
-}
-
-/// Whether an object is another program's, with a grid in it.
-pub(super) fn is_foreign(fields: &Map<String, Value>) -> bool {
-    let is_ours = fields.get("rows").is_some_and(|rows| rows[0].is_string())
-        || fields.keys().any(|name| name == "schema" || name.starts_with("mineproof"));
-    !is_ours && grids(fields).next().is_some()
-}
-
-/// The one grid of another program's object, such as an environment's observation.
-fn foreign(fields: &Map<String, Value>, legend: &Legend) -> Result<Reading> {
-    let [(name, value)] = grids(fields).collect::<Vec<_>>()[..] else {
-        let names: Vec<String> = grids(fields).take(8).map(|(name, _)| quote(name)).collect();
-        return Err(invalid(format!(
-            "this object holds several grids ({}), as a game's whole state does: \
-             give just one, which shows what the player sees",
-            names.join(", ")
-        )));
-    };
-    let name = quote(name);
-    let reading = match value {
-        Value::String(text) if !legend.is_given() && fields.contains_key("total_mines") => {
-            grid::read(text, &rules::BOARD_LEGEND.parse()?)
-        }
-        Value::String(text) => grid::read(text, legend),
-        _ => array(value.as_array().map_or(&[], Vec::as_slice), legend),
-    };
-    let reading = reading.map_err(|why| invalid(format!("{name}: {why}")))?;
-    let Board::Position(position) = &reading.board else { return Ok(reading) };
-    if position.tiles().iter().all(|tile| matches!(tile, Tile::Open(_))) {
-        return Err(invalid(format!(
-            "{name} hides no cell, so it seems to be a layout and not a position: \
-             for a mask of mines, give --legend 'mine=1,safe=0' and --click ROW,COL"
-        )));
-    }
-    let given =
-        |field| Some((field, fields.get(field).filter(|total| !total.is_null() && !total.is_array())?));
-    let Some((field, total)) = TOTAL_NAMES.into_iter().find_map(given) else { return Ok(reading) };
-    let total = match symbol(total) {
-        Symbol::Number(total @ 0..) => usize::try_from(total).unwrap_or(usize::MAX),
-        other => return Err(invalid(format!("`{field}` is {}, not a count", quote(&other.to_string())))),
-    };
-    Ok(reading
-        .with_total(Some(total))
-        .noting(format!("read {name} as the board, and `{field}` as its total")))
-}
-
-fn array(rows: &[Value], legend: &Legend) -> Result<Reading> {
+pub(super) fn array(rows: &[Value], legend: &Legend) -> Result<Reading> {
     let row = |index: usize| -> Result<Vec<Symbol>> {
         match &rows[index] {
             Value::Array(cells) => Ok(cells.iter().map(symbol).collect()),

@@ -10,14 +10,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::stream::Lines;
-use super::text::{invalid, is_space, json_error, quote, syntax};
+use super::text::{invalid, is_space, json_error, syntax};
 use super::tokens::characters;
-use super::{Board, Entry, Item, Legend, Reading, density, json, lost, mine, record};
+use super::value::{Json, whole_number};
+use super::{
+    Board, Entry, Item, Legend, ReadOptions, Reading, density, foreign, json, lost, mine, record, total,
+};
 use crate::board::{Grid, Position, Topology};
 use crate::error::{Error, Result};
 use crate::wording::counted;
 
-/// A position as JSON holds it. Other fields are ignored, so that a line may carry its own notes.
+/// A position as JSON holds it. Other fields are welcome, so that a line may carry its own notes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(expecting = "a position: an object with \"rows\"")]
 pub(crate) struct Record {
@@ -37,6 +40,9 @@ pub(crate) struct Record {
     /// `scan` writes "lost" here, and `I` for the mines that the loss showed.
     #[serde(skip_serializing)]
     game: Option<Value>,
+    /// One of these may give the total.
+    #[serde(flatten, skip_serializing)]
+    others: Json,
 }
 
 fn text_or_number<'de, D: serde::Deserializer<'de>>(
@@ -47,19 +53,6 @@ fn text_or_number<'de, D: serde::Deserializer<'de>>(
         serde_json::Value::String(name) => Some(name),
         other => Some(other.to_string()),
     })
-}
-
-/// Takes `99.0` too, which is how a data frame writes a column of integers that has a gap.
-fn count<T: TryFrom<i128>>(number: &serde_json::Number) -> std::result::Result<T, String> {
-    let float = || number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
-    let whole = number.as_i128().or_else(float).and_then(|whole| T::try_from(whole).ok());
-    whole.ok_or_else(|| format!("{number} is not a count"))
-}
-
-pub(super) fn whole_number<'de, D: serde::Deserializer<'de>, T: TryFrom<i128>>(
-    from: D,
-) -> std::result::Result<Option<T>, D::Error> {
-    Option::deserialize(from)?.as_ref().map(count).transpose().map_err(serde::de::Error::custom)
 }
 
 impl Record {
@@ -74,11 +67,12 @@ impl Record {
             density: position.density().map(|density| density.to_string().into()),
             rows: mine::rows(position).collect(),
             game: None,
+            others: Json::default(),
         }
     }
 
     pub fn position(&self) -> Result<Position> {
-        self.reading(&Legend::default())?.board.into_position()
+        self.reading(&Legend::default())?.undoubted()?.board.into_position()
     }
 
     pub(super) fn reading(&self, legend: &Legend) -> Result<Reading> {
@@ -100,29 +94,16 @@ impl Record {
             }
         }
         let is_lost = self.game.as_ref().is_some_and(|game| game == "lost");
-        self.with_density(match tiles.finish(self.mines)? {
+        let reading = match tiles.finish(self.mines)? {
             Reading { board: Board::Position(shown), notes, .. } if is_lost => {
                 notes.into_iter().fold(lost::before_the_loss(shown), Reading::noting)
             }
             reading => reading,
-        })
-    }
-
-    fn with_density(&self, reading: Reading) -> Result<Reading> {
-        let (Some(written), Board::Position(position)) = (&self.density, &reading.board) else {
-            return Ok(reading);
         };
-        // Data sets give the density of the total beside it, as a label.
-        if self.mines.is_some() {
-            return Ok(reading.noting("`density` is passed over, as `mines` gives the total"));
-        }
-        let text = match written {
-            Value::String(text) => text.clone(),
-            other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
-        };
-        let density =
-            density::parse(&text).map_err(|why| invalid(format!("`density` is {}: {why}", quote(&text))))?;
-        Ok(Reading { board: Board::Position(position.clone().with_density(density)), ..reading })
+        density::in_field(
+            self.others.0.as_object().into_iter().fold(reading, total::in_fields),
+            self.density.as_ref(),
+        )
     }
 }
 
@@ -138,18 +119,25 @@ pub struct Reader<R> {
     lines: Lines<R>,
     source: String,
     legend: Legend,
+    is_total_given: bool,
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads UTF-8 from `input`. A position without a name is called `source:LINE`.
     pub fn new(input: R, source: impl Into<String>) -> Self {
-        Self { lines: Lines::new(input), source: source.into(), legend: Legend::default() }
+        Self {
+            lines: Lines::new(input),
+            source: source.into(),
+            legend: Legend::default(),
+            is_total_given: false,
+        }
     }
 
     fn next_entry(&mut self) -> Option<Entry> {
         let (number, line) = self.lines.next()?;
         let (name, reading) =
             line.map_or_else(|error| (None, Err(error)), |line| parse(&line, number, &self.legend));
+        let reading = reading.map(|it| if self.is_total_given { it } else { self.lines.heeding_remarks(it) });
         Some(Entry { name: name.unwrap_or_else(|| format!("{}:{number}", self.source)), reading })
     }
 }
@@ -163,13 +151,21 @@ impl<R: BufRead> Iterator for Reader<R> {
 }
 
 /// What [`Reader`] yields, with the notes on each position.
-pub(super) fn entries(input: impl BufRead, source: String, legend: Legend) -> impl Iterator<Item = Entry> {
-    let mut reader = Reader { legend, ..Reader::new(input, source) };
+pub(super) fn entries<R: BufRead>(
+    input: R,
+    source: String,
+    options: &ReadOptions,
+) -> impl Iterator<Item = Entry> + use<R> {
+    let (legend, is_total_given) = (options.legend.clone().unwrap_or_default(), options.mines.is_some());
+    let mut reader = Reader { legend, is_total_given, ..Reader::new(input, source) };
     std::iter::from_fn(move || reader.next_entry())
 }
 
 fn parse(line: &str, number: usize, legend: &Legend) -> (Option<String>, Result<Reading>) {
     let placed = |why: Error| syntax(number, None, why.to_string());
+    if let Err(why) = json::check_size(line) {
+        return (None, Err(placed(why)));
+    }
     let error = match serde_json::from_str::<Record>(line) {
         Ok(record) => {
             let reading = record.reading(legend).map_err(placed);
@@ -177,20 +173,23 @@ fn parse(line: &str, number: usize, legend: &Legend) -> (Option<String>, Result<
         }
         Err(error) => json_error(&error, number),
     };
-    let value: Option<Value> = json::check_size(line).ok().and_then(|()| serde_json::from_str(line).ok());
+    let value = match serde_json::from_str(line) {
+        Ok(Json(value)) => value,
+        Err(why) => return (None, Err(json_error(&why, number))),
+    };
     match &value {
-        Some(Value::Object(fields)) if fields.contains_key("mineproof_game") => {
+        Value::Object(fields) if fields.contains_key("mineproof_game") => {
             (None, record::read(line, number).map(|game| Board::of_game(&game).into()))
         }
-        Some(value @ Value::Object(fields))
+        Value::Object(fields)
             if fields.contains_key("rules")
                 || fields.contains_key(super::problem::MARK)
-                || json::is_foreign(fields) =>
+                || foreign::is_foreign(fields) =>
         {
-            let (name, reading) = json::board(value, legend);
+            let (name, reading) = json::board(&value, legend);
             (name, reading.map_err(placed))
         }
         // A caller matches answers to requests by name, so even a refusal keeps it.
-        _ => (value.and_then(|value| value["name"].as_str().map(str::to_owned)), Err(error)),
+        _ => (value["name"].as_str().map(str::to_owned), Err(error)),
     }
 }

@@ -63,10 +63,7 @@ impl Heading {
             (Err(_), true) if text.starts_with("#mines ") => {
                 return Err(syntax(line, None, format!("{} is not a number of mines", quote(value))));
             }
-            (Ok(_), false) => self.notes.push(format!(
-                "line {line}: only the kkew3 legend reads `#mines`, as the mines remaining; --mines gives the total"
-            )),
-            (Err(_), _) => return Ok(false),
+            _ => return Ok(false),
         }
         Ok(true)
     }

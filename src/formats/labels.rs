@@ -57,6 +57,11 @@ fn count<'a>(labels: impl Iterator<Item = &'a str>, legend: &Legend) -> Option<L
     (len > 0).then_some(LabelRun { len, could_be_clues })
 }
 
+/// If labels count up, whether they could be clues instead.
+pub(super) fn run<'a>(labels: impl Iterator<Item = &'a str>, legend: &Legend) -> Option<bool> {
+    count(labels, legend).map(|found| found.could_be_clues)
+}
+
 /// The count down the first column of `rows`, or up it, as on a chessboard.
 fn side(rows: &[Row], legend: &Legend) -> Option<LabelRun> {
     let labels = || rows.iter().map(|row| row.cells.get(0).unwrap_or(""));

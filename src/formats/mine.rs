@@ -1,5 +1,6 @@
 //! The `.mine` format of JSMinesweeper and David Hill's Java solver.
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::str::FromStr;
 
@@ -7,7 +8,7 @@ use super::legend::{Meaning, Symbol};
 use super::lost::Marks;
 use super::text::{Line, empty, is_space, lines, quote, syntax};
 use super::tokens::characters;
-use super::{Legend, Reading};
+use super::{Legend, Reading, total};
 use crate::board::{Grid, Position, Tile};
 use crate::error::{Error, Result};
 use crate::wording::counted;
@@ -186,13 +187,21 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        read_one(text, &Legend::default())?.board.into_position()
+        read_one(text, &Legend::default())?.undoubted()?.board.into_position()
     }
 }
 
 fn read_one(text: &str, legend: &Legend) -> Result<Reading> {
     let header = find_header(text).ok_or_else(|| missing_header(text))?;
-    read_board(header, lines(text).filter(|line| line.number > header.number), legend)
+    let reading = read_board(header, lines(text).filter(|line| line.number > header.number), legend)?;
+    // A number on a line of its own is no row, if it is above the header or of another width.
+    let is_stray = |line: &Line| {
+        let number = line.text.trim_matches(is_space);
+        number.bytes().all(|byte| byte.is_ascii_digit())
+            && (line.number < header.number || number.len() != reading.board.grid().width())
+    };
+    let stray = lines(text).find(is_stray).map(total::place_of);
+    Ok(total::doubting(total::in_text(reading, text, legend), stray.as_deref()))
 }
 
 fn read_board<'a>(
@@ -225,9 +234,13 @@ pub(super) fn read<'a>(text: &'a str, legend: &'a Legend) -> Box<dyn Iterator<It
         return Box::new(std::iter::once(read_one(text, legend)));
     }
     let mut rest = lines(text).peekable();
+    // Words between two boards could be about either.
+    let remarks = lines(text).filter(|&line| header_fields(line).is_none_or(|fields| fields.len() == 2));
+    let place = LazyCell::new(move || total::first_place(remarks, legend));
     Box::new(std::iter::from_fn(move || {
         let header = rest.find(|&line| is_plain_header(line))?;
-        Some(read_board(header, std::iter::from_fn(|| rest.next_if(|&line| !is_plain_header(line))), legend))
+        let below = std::iter::from_fn(|| rest.next_if(|&line| !is_plain_header(line)));
+        Some(read_board(header, below, legend).map(|reading| total::doubting(reading, place.as_deref())))
     }))
 }
 

@@ -16,6 +16,7 @@
 
 mod board;
 pub(crate) mod cells;
+mod columns;
 mod csv;
 pub(crate) mod density;
 mod dzn;
@@ -23,6 +24,7 @@ mod dzn;
 pub(crate) mod file;
 #[cfg(feature = "files")]
 pub(crate) mod folder;
+mod foreign;
 mod format;
 mod grid;
 mod jsminesweeper;
@@ -56,7 +58,9 @@ mod table;
 mod tatham;
 pub(crate) mod text;
 pub(crate) mod tokens;
+mod total;
 mod unreadable;
+mod value;
 mod write;
 
 #[cfg(feature = "lab")]
@@ -85,5 +89,3 @@ pub const MAX_BOARDS: usize = 1_000_000;
 const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 #[cfg(not(feature = "npy"))]
 const NO_NPY: &str = "this build has no .npy: give the array as JSON, from its tolist()";
-/// What other programs call the number of mines on the whole board.
-const TOTAL_NAMES: [&str; 5] = ["total_mines", "num_mines", "n_mines", "mine_count", "mines"];

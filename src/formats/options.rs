@@ -35,6 +35,12 @@ pub(crate) trait Scanner: Debug + Send + Sync + RefUnwindSafe {
 
 impl ReadOptions {
     pub(crate) fn apply(&self, reading: Reading) -> Result<Reading> {
+        let is_settled = self.mines.is_some() || self.click.is_some();
+        self.shaped(if is_settled { Reading { doubt: None, ..reading } } else { reading.undoubted()? })
+    }
+
+    /// The reading with this topology, total and first click.
+    pub(super) fn shaped(&self, reading: Reading) -> Result<Reading> {
         let topology = self.topology.unwrap_or(reading.board.grid().topology());
         let board = match reading.board {
             Board::Position(position) => self.position(position.with_topology(topology))?,

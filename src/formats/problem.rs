@@ -20,7 +20,8 @@ use serde_json::{Value, json};
 
 use super::density::exact_number;
 use super::rules::Request;
-use super::text::{json_error, quote};
+use super::text::{json_error, quote, without_remarks};
+use super::value::{Json, Whole};
 use crate::board::{Position, Tile};
 use crate::error::{Error, Result};
 use crate::problem::{Constraint, Prior, Problem};
@@ -50,11 +51,11 @@ pub struct NamedProblem {
     expecting = "a problem: an object with \"mineproof_problem\", \"cells\" and \"constraints\""
 )]
 struct WrittenProblem {
-    mineproof_problem: u64,
+    mineproof_problem: Whole<u64>,
     name: Option<String>,
-    mines: Option<usize>,
-    cells: Vec<Value>,
-    constraints: Vec<Value>,
+    mines: Option<Whole<usize>>,
+    cells: Vec<Json>,
+    constraints: Vec<Json>,
 }
 
 #[derive(Deserialize)]
@@ -84,16 +85,16 @@ impl TryFrom<WrittenProblem> for NamedProblem {
     type Error = String;
 
     fn try_from(written: WrittenProblem) -> Parsed<Self> {
-        if written.mineproof_problem != VERSION {
+        if written.mineproof_problem.0 != VERSION {
             return Err(format!(
                 "`{MARK}` is {}, and this release reads version {VERSION}",
-                written.mineproof_problem
+                written.mineproof_problem.0
             ));
         }
-        let prior = written.mines.map_or(Prior::Uniform, Prior::Total);
+        let prior = written.mines.map_or(Prior::Uniform, |total| Prior::Total(total.0));
         let mut problem = Problem::new(written.cells.len(), prior).map_err(|error| error.to_string())?;
         let mut cells = Vec::new();
-        for (at, cell) in written.cells.into_iter().enumerate() {
+        for (at, Json(cell)) in written.cells.into_iter().enumerate() {
             cells.push(add_cell(&mut problem, at, cell).map_err(|why| format!("cells[{at}]: {why}"))?);
         }
         let mut numbers = FxHashMap::default();
@@ -102,7 +103,7 @@ impl TryFrom<WrittenProblem> for NamedProblem {
                 return Err(format!("cells[{at}]: {} is already the name of cells[{first}]", quote(name)));
             }
         }
-        for (at, written) in written.constraints.into_iter().enumerate() {
+        for (at, Json(written)) in written.constraints.into_iter().enumerate() {
             let constraint = typed(written).and_then(|written| constraint(written, &numbers));
             let added =
                 constraint.and_then(|it| problem.add_constraint(it).map_err(|error| error.to_string()));
@@ -168,7 +169,7 @@ impl FromStr for NamedProblem {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        serde_json::from_str(text).map_err(|error| json_error(&error, 1))
+        serde_json::from_str(&without_remarks(text)).map_err(|error| json_error(&error, 1))
     }
 }
 
@@ -217,11 +218,13 @@ impl NamedProblem {
             if prior == ["1", "1"] { json!(name) } else { json!({ "name": name, "prior": prior }) }
         };
         let written = WrittenProblem {
-            mineproof_problem: VERSION,
+            mineproof_problem: Whole(VERSION),
             name: Some(name.to_owned()).filter(|name| !name.is_empty()),
-            mines: self.problem.prior.total(),
-            cells: self.cells.iter().enumerate().map(cell).collect(),
-            constraints: (0..self.problem.clue_count()).map(|index| self.written_constraint(index)).collect(),
+            mines: self.problem.prior.total().map(Whole),
+            cells: self.cells.iter().enumerate().map(cell).map(Json).collect(),
+            constraints: (0..self.problem.clue_count())
+                .map(|index| Json(self.written_constraint(index)))
+                .collect(),
         };
         serde_json::to_string(&written).expect("strings and numbers are valid JSON")
     }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::stream::{Lines, utf8, whole};
-use super::text::{decode, empty, invalid, is_space, json_error, quote};
+use super::text::{decode, empty, invalid, is_space, json_error, quote, without_remarks};
+use super::value::{Json, Whole};
 use super::{Format, json, replay};
 use crate::board::{Cell, Grid, Layout, Record, Topology};
 use crate::error::{Error, Result};
@@ -31,7 +32,7 @@ pub(crate) type GameEntries = Box<dyn Iterator<Item = GameEntry> + Send>;
 pub fn read_games(input: impl Read + Send + 'static, name: &str) -> GameEntries {
     let (mut input, name) = (BufReader::new(input), name.to_owned());
     let start = input.fill_buf().unwrap_or_default();
-    let text = decode(start);
+    let text = without_remarks(&decode(start));
     let is_json = text.trim_start_matches(is_space).starts_with(['{', '[']);
     // A first line of prose must not cost the games that follow it.
     if Format::opens_jsonl(start) || !is_json && text.contains("\"mineproof_game\"") {
@@ -43,7 +44,7 @@ pub fn read_games(input: impl Read + Send + 'static, name: &str) -> GameEntries 
     let records = whole(input).and_then(|bytes| match &bytes[..] {
         [] => Err(empty()),
         // An AVF may start with any bytes.
-        _ if is_json && !replay::is_replay(&bytes) => document(&decode(&bytes)),
+        _ if is_json && !replay::is_replay(&bytes) => document(&without_remarks(&decode(&bytes))),
         _ => Ok(vec![replay::read(&bytes)?.record()]),
     });
     let records = records.unwrap_or_else(|error| vec![Err(error)]);
@@ -64,7 +65,7 @@ fn document(text: &str) -> Result<Vec<Result<Record>>> {
     };
     let mut records = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
-        match value.map_err(|why| json_error(&why, 1))? {
+        match value.map(|Json(value)| value).map_err(|why| json_error(&why, 1))? {
             Value::Array(games) if games.iter().all(Value::is_object) => {
                 records.extend(games.iter().map(record))
             }
@@ -78,13 +79,13 @@ fn document(text: &str) -> Result<Vec<Result<Record>>> {
 /// A record as it is stored. Other fields are ignored, so that users may add their own.
 #[derive(Serialize, Deserialize)]
 struct StoredGame {
-    mineproof_game: u32,
+    mineproof_game: Whole<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    game: Option<u64>,
+    game: Option<Whole<u64>>,
     layout: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     topology: Option<Topology>,
-    moves: Vec<[usize; 2]>,
+    moves: Vec<[Whole<usize>; 2]>,
     won: Option<bool>,
 }
 
@@ -92,11 +93,11 @@ impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let grid = self.layout().grid();
         let stored = StoredGame {
-            mineproof_game: VERSION,
-            game: self.game(),
+            mineproof_game: Whole(VERSION),
+            game: self.game().map(Whole),
             layout: crate::board::layout_rows(self.layout().mines(), grid.width()),
             topology: Some(grid.topology()).filter(|&topology| topology != Topology::default()),
-            moves: self.moves().map(|cell| [cell.row, cell.col]).collect(),
+            moves: self.moves().map(|cell| [cell.row, cell.col].map(Whole)).collect(),
             won: Some(self.won()),
         };
         f.write_str(&serde_json::to_string(&stored).map_err(|_| fmt::Error)?)
@@ -116,13 +117,13 @@ pub(super) fn read(text: &str, number: usize) -> Result<Record> {
     #[derive(Deserialize)]
     #[serde(expecting = "a recorded game: an object with \"mineproof_game\"")]
     struct GameVersion {
-        mineproof_game: Option<u32>,
+        mineproof_game: Option<Whole<u32>>,
     }
     let GameVersion { mineproof_game } =
         serde_json::from_str(text).map_err(|why| json_error(&why, number))?;
     match mineproof_game {
-        Some(VERSION) => {}
-        Some(version) => {
+        Some(Whole(VERSION)) => {}
+        Some(Whole(version)) => {
             return Err(invalid(format!(
                 "this game has version {version}, and this release reads version {VERSION}"
             )));
@@ -135,11 +136,11 @@ pub(super) fn read(text: &str, number: usize) -> Result<Record> {
     }
     let stored: StoredGame = serde_json::from_str(text).map_err(|why| json_error(&why, number))?;
     let layout = layout(&stored.layout, stored.topology.unwrap_or_default())?;
-    let record = Record::new(layout, stored.moves.iter().map(|&[row, col]| Cell::new(row, col)))?;
+    let record = Record::new(layout, stored.moves.iter().map(|[row, col]| Cell::new(row.0, col.0)))?;
     match stored.won {
         Some(true) if !record.won() => Err(invalid("the game is marked as won, but its moves do not win it")),
         Some(false) if record.won() => Err(invalid("the game is marked as not won, but its moves win it")),
-        _ => Ok(stored.game.into_iter().fold(record, Record::with_game)),
+        _ => Ok(stored.game.map(|game| game.0).into_iter().fold(record, Record::with_game)),
     }
 }
 

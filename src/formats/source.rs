@@ -4,10 +4,10 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::iter;
 
 use super::stream::{Lines, utf8, whole};
-use super::text::{decode, empty, invalid, syntax};
+use super::text::{decode, empty, invalid, lines, syntax, without_remarks};
 use super::{
     Format, Legend, MAX_BOARDS, ReadOptions, Reading, csv, dzn, grid, jsminesweeper, json, jsonl, llama, mbf,
-    mine, puzzlink, replay, rules, tatham, unreadable,
+    mine, puzzlink, replay, rules, tatham, total, unreadable,
 };
 use crate::error::{Error, Result};
 
@@ -76,10 +76,8 @@ pub(super) fn stream(
         Err(error) => return one(name, Err(invalid(error.to_string()))),
     };
     match format {
-        Some(Format::Jsonl) => {
-            Box::new(jsonl::entries(utf8(input), name, options.legend.clone().unwrap_or_default()))
-        }
-        Some(format) if is_link(format) && format != Format::Hex => links(input, name, format),
+        Some(Format::Jsonl) => Box::new(jsonl::entries(utf8(input), name, options)),
+        Some(format) if is_link(format) && format != Format::Hex => links(input, name, format, options),
         _ => match whole(input) {
             Ok(bytes) => content(bytes, name, options),
             Err(error) => one(name, Err(error)),
@@ -99,7 +97,7 @@ fn content(bytes: Vec<u8>, name: String, options: &ReadOptions) -> Entries {
             Ok(one(name.clone(), replay::read(&bytes).and_then(|game| game.board()).map(Reading::from)))
         }
         Some(Format::Npy) if bytes.starts_with(super::NPY_MAGIC) => array(bytes, name.clone(), legend),
-        format => unreadable::check_text(&bytes).and_then(|()| text(bytes, name.clone(), format, &legend)),
+        format => unreadable::check_text(&bytes).and_then(|()| text(bytes, name.clone(), format, options)),
     };
     found.unwrap_or_else(|error| one(name, Err(error)))
 }
@@ -118,19 +116,24 @@ fn array(bytes: Vec<u8>, name: String, legend: Legend) -> Result<Entries> {
     })))
 }
 
-fn text(bytes: Vec<u8>, name: String, format: Option<Format>, legend: &Legend) -> Result<Entries> {
-    let text = decode(&bytes);
+fn text(bytes: Vec<u8>, name: String, format: Option<Format>, options: &ReadOptions) -> Result<Entries> {
+    let (text, legend) = (decode(&bytes), &options.legend.clone().unwrap_or_default());
     unreadable::check_lines(&text)?;
     let format = format.unwrap_or_else(|| Format::of_text(&text, legend));
     if matches!(format, Format::Grid | Format::Csv) {
         unreadable::check_grid(&text, legend)?;
     }
+    let totalled = |reading: Result<Reading>| reading.map(|reading| total::in_text(reading, &text, legend));
     Ok(match format {
         Format::Mine => several(name, mine::read(&text, legend).map(|found| (None, found))),
-        Format::Json | Format::Jsonl => several(name, json::read(&text, legend)?),
-        Format::Grid => one(name, grid::read(&text, legend)),
-        Format::Csv => one(name, csv::read(&text, legend)),
-        Format::Dzn => one(name, dzn::read(&text, legend)),
+        Format::Json | Format::Jsonl => {
+            let (place, bare) = (lines(&text).find_map(total::in_remark), without_remarks(&text));
+            let heeding = |reading| total::doubting(reading, place.as_deref());
+            several(name, json::read(&bare, legend)?.map(|(name, reading)| (name, reading.map(heeding))))
+        }
+        Format::Grid => one(name, totalled(grid::read(&text, legend))),
+        Format::Csv => one(name, totalled(csv::read(&text, legend))),
+        Format::Dzn => one(name, totalled(dzn::read(&text, legend))),
         Format::Rules => return Err(invalid(rules::NO_GEOMETRY)),
         Format::Problem => return Err(invalid(super::problem::NO_GRID)),
         Format::Npy | Format::Mbf | Format::Replay => {
@@ -138,7 +141,7 @@ fn text(bytes: Vec<u8>, name: String, format: Option<Format>, legend: &Legend) -
         }
         Format::Hex if !mbf::is_list(&text) => one(name, link(&text, Format::Hex)),
         Format::Hex | Format::Jsminesweeper | Format::Llama | Format::Tatham | Format::Puzzlink => {
-            links(Cursor::new(bytes), name, format)
+            links(Cursor::new(bytes), name, format, options)
         }
     })
 }
@@ -160,14 +163,17 @@ fn several(name: String, boards: impl Iterator<Item = (Option<String>, Result<Re
 }
 
 /// A link or an ID a line. They announce their own formats, so a list may mix them.
-fn links(input: impl Read + Send + 'static, name: String, format: Format) -> Entries {
-    Box::new(Lines::new(utf8(input)).map(move |(number, line)| {
+fn links(input: impl Read + Send + 'static, name: String, format: Format, options: &ReadOptions) -> Entries {
+    let (mut lines, is_total_given) = (Lines::new(utf8(input)), options.mines.is_some());
+    Box::new(iter::from_fn(move || {
+        let (number, line) = lines.next()?;
         let reading = line.and_then(|line| link(&line, Format::of_link(&line).unwrap_or(format)));
         let reading = reading.map_err(|error| match error {
             Error::Syntax { column, message, .. } => syntax(number, column, message),
             other => other,
         });
-        Entry { name: format!("{name}:{number}"), reading }
+        let reading = reading.map(|it| if is_total_given { it } else { lines.heeding_remarks(it) });
+        Some(Entry { name: format!("{name}:{number}"), reading })
     }))
 }
 

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::text::{invalid, is_space, json_error, syntax};
-use super::{MAX_FILE_BYTES, MAX_LINE_BYTES};
+use super::text::{Line, decode, invalid, is_remark, is_space, json_error, quote, syntax, without_remarks};
+use super::{MAX_FILE_BYTES, MAX_LINE_BYTES, Reading, total};
 use crate::error::{Error, Result};
 
 /// All of `input`, up to [`MAX_FILE_BYTES`].
@@ -36,13 +36,41 @@ pub(crate) fn utf8(input: impl Read) -> impl BufRead {
     BufReader::new(input)
 }
 
-/// The lines of a stream that are neither blank nor `#` comments, with their numbers. It never waits
+/// A stream in which every line ends with LF, whether it had that, CRLF or CR.
+#[derive(Debug)]
+struct LineFeeds<R> {
+    input: R,
+    after_return: bool,
+}
+
+impl<R: BufRead> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // Only now is the byte after a CR asked for, so that its line did not wait for it.
+        if std::mem::take(&mut self.after_return) && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+        }
+        let ready = self.input.fill_buf()?;
+        let mut ready = &ready[..ready.len().min(buffer.len())];
+        let count = ready.skip_until(b'\r')?;
+        self.input.read_exact(&mut buffer[..count])?;
+        if let Some(last @ b'\r') = buffer[..count].last_mut() {
+            (*last, self.after_return) = (b'\n', true);
+        }
+        Ok(count)
+    }
+}
+
+/// The lines of a stream that are neither blank nor remarks, with their numbers. It never waits
 /// for more than the line that it is about to yield.
 #[derive(Debug)]
 pub(super) struct Lines<R> {
-    input: R,
+    input: BufReader<LineFeeds<R>>,
     number: usize,
     state: LinePlace,
+    /// The first remark that could give a total.
+    total_remark: Option<String>,
+    /// Whether a board has been let through with no total, so that such a remark comes too late.
+    has_gone_without: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -54,7 +82,19 @@ enum LinePlace {
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input, number: 0, state: LinePlace::AtLineStart }
+        Self {
+            input: BufReader::new(LineFeeds { input, after_return: false }),
+            number: 0,
+            state: LinePlace::AtLineStart,
+            total_remark: None,
+            has_gone_without: false,
+        }
+    }
+
+    /// The board of the latest line, in doubt if it has no total and a remark could be giving it one.
+    pub fn heeding_remarks(&mut self, reading: Reading) -> Reading {
+        self.has_gone_without |= self.total_remark.is_none() && total::lacks_total(&reading);
+        total::doubting(reading, self.total_remark.as_deref())
     }
 
     /// All that has not been yielded, as it is.
@@ -93,10 +133,19 @@ impl<R: BufRead> Iterator for Lines<R> {
                 Ok(line) => {
                     let line = String::from_utf8_lossy(&line);
                     let line = line.trim_matches(is_space);
-                    if line.is_empty() || line.starts_with('#') {
+                    if !line.is_empty() && !is_remark(line) {
+                        return Some((self.number, Ok(line.to_owned())));
+                    }
+                    let remark = total::in_remark(Line { number: self.number, text: line });
+                    let is_late = remark.is_some() && std::mem::take(&mut self.has_gone_without);
+                    self.total_remark = self.total_remark.take().or(remark);
+                    if !is_late {
                         continue;
                     }
-                    return Some((self.number, Ok(line.to_owned())));
+                    format!(
+                        "{} could be the total of a board above it: give --mines N, or remove it",
+                        quote(line)
+                    )
                 }
                 Err(error) => {
                     self.state = LinePlace::Ended;
@@ -119,7 +168,7 @@ pub(crate) fn documents<T: DeserializeOwned + Send + 'static>(
         && serde_json::from_str::<IgnoredAny>(start).is_err_and(|error| error.is_eof())
     {
         return match lines.rest() {
-            Ok(rest) => Box::new(spanning([start.as_bytes(), b"\n", &rest].concat(), *number)),
+            Ok(rest) => Box::new(spanning(format!("{start}\n{}", without_remarks(&decode(&rest))), *number)),
             Err(error) => Box::new(std::iter::once(Err(error))),
         };
     }
@@ -132,7 +181,7 @@ pub(crate) fn documents<T: DeserializeOwned + Send + 'static>(
 }
 
 fn spanning<T: DeserializeOwned + Send + 'static>(
-    text: Vec<u8>,
+    text: String,
     first_line: usize,
 ) -> impl Iterator<Item = Result<T>> {
     let values = serde_json::Deserializer::from_reader(io::Cursor::new(text)).into_iter();

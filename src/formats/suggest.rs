@@ -80,12 +80,20 @@ impl Unread<'_> {
         let shows_zero = self.places.iter().take(SAMPLE).any(is_zero);
         let orders =
             ORDERS.iter().filter(|names| !(shows_zero && names[..self.unknown.len()].contains(&"zero")));
-        let fitting = orders.filter_map(|names| {
+        let fitting = |names: [&str; 3]| {
             let pairs: Vec<_> = names.iter().copied().zip(self.unknown.iter().cloned()).collect();
             let text = pairs.iter().map(|(name, symbol)| format!("{name}={symbol}")).collect::<Vec<_>>();
             self.is_sensible(&self.legend.clone().with_pairs(pairs).ok()?).then(|| text.join(","))
+        };
+        // A board with holes has a symbol for them, which is often `#`.
+        let holes = self.unknown.iter().enumerate().filter(|(_, symbol)| match symbol {
+            Symbol::Word(word) => {
+                self.unknown.len() == 1 && !word.is_empty() || self.unknown.len() == 2 && word == "#"
+            }
+            Symbol::Number(_) => false,
         });
-        let mut found: Vec<String> = fitting.collect();
+        let with_holes = holes.map(|(at, _)| [["safe", "hidden", "flag"], ["hidden", "safe", "flag"]][at]);
+        let mut found: Vec<String> = orders.copied().chain(with_holes).filter_map(fitting).collect();
         found.dedup();
         found
     }

@@ -8,7 +8,7 @@ use super::kkew3::Heading;
 use super::legend::Habit;
 use super::row::Row;
 use super::text::{invalid, quote, syntax};
-use super::{Legend, Reading, labels};
+use super::{Legend, Reading, labels, total};
 use crate::board::Grid;
 use crate::error::Result;
 use crate::wording::counted;
@@ -20,7 +20,7 @@ pub(super) fn read(rows: Vec<Row>, legend: &Legend) -> Result<Reading> {
     }
     let heading = Heading::take(&mut table.rows, legend)?;
     table.drop_comments();
-    table.drop_frames();
+    let frames = table.drop_frames();
     table.drop_prose();
     table.drop_size_lines()?;
     let total = table.take_size_line();
@@ -32,7 +32,7 @@ pub(super) fn read(rows: Vec<Row>, legend: &Legend) -> Result<Reading> {
     if total.is_some() {
         reading = reading.with_total(total);
     }
-    table.note_gap();
+    table.check_gap(&frames)?;
     table.note_padding();
     reading.notes.append(&mut table.notes);
     Ok(reading)
@@ -68,8 +68,9 @@ impl<'a> Table<'a> {
         self.rows.retain(|row| !is_comment(row) && (row.filled().next().is_some() || legend.knows("")));
     }
 
-    fn drop_frames(&mut self) {
-        self.rows.retain(|row| !row.is_frame(self.legend));
+    /// Returns their lines.
+    fn drop_frames(&mut self) -> Vec<usize> {
+        self.rows.extract_if(.., |row| row.is_frame(self.legend)).map(|row| row.line).collect()
     }
 
     /// A plain line of dashes is a rule only under the labels of the columns. Elsewhere it may be a row.
@@ -97,7 +98,8 @@ impl<'a> Table<'a> {
             return;
         };
         let after = self.rows.split_off(last + 1);
-        for dropped in [self.rows.drain(..first).collect(), after] {
+        for mut dropped in [self.rows.drain(..first).collect(), after] {
+            dropped.retain(|row| !total::is_stated_in(&row.text(), self.legend));
             if let Some(row) = dropped.first() {
                 let more = match dropped.len() - 1 {
                     0 => String::new(),
@@ -204,15 +206,20 @@ impl<'a> Table<'a> {
     }
 
     /// Two boards with a blank line between them would otherwise pass for one tall one.
-    fn note_gap(&mut self) {
+    fn check_gap(&mut self, frames: &[usize]) -> Result<()> {
+        const LEAST_HEIGHT: usize = 3;
         let step = |pair: &[Row]| pair[1].line - pair[0].line;
         let usual = self.rows.windows(2).map(step).min().unwrap_or(0).max(1);
-        if let Some(pair) = self.rows.windows(2).find(|pair| step(pair) > usual) {
-            self.notes.push(format!(
-                "line {}: the rows after this gap are read as the same board",
-                pair[0].line + 1
-            ));
+        let Some(gap) = self.rows.windows(2).position(|pair| step(pair) > usual) else { return Ok(()) };
+        let (above, below, line) = (gap + 1, self.rows.len() - gap - 1, self.rows[gap].line + 1);
+        let is_ruled = step(&self.rows[gap..]) == 2 && frames.contains(&line);
+        if above.min(below) >= LEAST_HEIGHT && !is_ruled {
+            let why =
+                "the rows after this gap could be a second board: give each board a file, or close the gap";
+            return Err(syntax(line, None, why));
         }
+        self.notes.push(format!("line {line}: the rows after this gap are read as the same board"));
+        Ok(())
     }
 
     fn note_padding(&mut self) {

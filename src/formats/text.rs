@@ -41,6 +41,18 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     all_lines(text).filter(|line| !line.text.chars().all(is_space))
 }
 
+/// Whether a line is a comment or a code fence, as people put among lines of JSON and links.
+pub(super) fn is_remark(line: &str) -> bool {
+    let line = line.trim_matches(is_space);
+    ["#", "//", "```", "~~~"].iter().any(|mark| line.starts_with(mark))
+        || line.starts_with("/*") && line.ends_with("*/")
+}
+
+/// A text with its remarks emptied, and every line where it was. No JSON string can span lines, so none is harmed.
+pub(super) fn without_remarks(text: &str) -> String {
+    all_lines(text).flat_map(|line| [if is_remark(line.text) { "" } else { line.text }, "\n"]).collect()
+}
+
 /// As much of a text as is needed to tell its format. The longest hex layout fits.
 pub(super) fn head(text: &str) -> &str {
     &text[..text.floor_char_boundary(1 << 20)]

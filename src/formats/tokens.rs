@@ -5,11 +5,11 @@
 use ::csv::StringRecord;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Legend;
 use super::legend::{Habit, Symbol};
 use super::row::{Apart, Row, check_size};
-use super::text::{all_lines, head, invalid, is_space, line_at, lines, syntax};
-use crate::board::{MAX_CELLS, MAX_SIDE};
+use super::text::{head, is_space, line_at, lines, syntax};
+use super::{Legend, columns};
+use crate::board::MAX_SIDE;
 use crate::error::Result;
 
 const BARS: [char; 6] = ['|', '│', '┃', '║', '¦', '｜'];
@@ -27,8 +27,8 @@ pub(super) fn rows(text: &str, legend: &Legend) -> Result<Vec<Row>> {
     };
     if let Some(start) = tokeniser.outer_bracket(text) {
         tokeniser.nested(text, start, &mut push)?;
-    } else if tokeniser.is_in_columns(text) {
-        tokeniser.columns(text, &mut push)?;
+    } else if let Some(found) = columns::rows(text, &tokeniser, legend)? {
+        return Ok(found);
     } else {
         for line in lines(text) {
             let is_rows = legend.has(Habit::RowsAreWords)
@@ -87,9 +87,13 @@ pub(super) fn is_stroke(symbol: char) -> bool {
         || BARS.contains(&symbol)
 }
 
+/// Whether a line is drawn between rows.
+pub(super) fn is_rule(line: &str) -> bool {
+    line.contains("--") && line.chars().all(|c| is_stroke(c) || is_space(c))
+}
+
 /// Whether a text is drawn as a table, where a spreadsheet would only have put bars between its cells.
 pub(super) fn is_framed(text: &str) -> bool {
-    let is_rule = |line: &str| line.contains("--") && line.chars().all(|c| is_stroke(c) || is_space(c));
     lines(head(text)).take(100).any(|line| {
         let text = line.text.trim_matches(is_space);
         !line.is_comment() && text.contains(BARS) && (text.contains(' ') || is_rule(text))
@@ -113,7 +117,7 @@ struct Word<'t> {
     gap: usize,
 }
 
-struct Tokeniser<'a> {
+pub(super) struct Tokeniser<'a> {
     legend: &'a Legend,
     /// The marks that decorate, which are those that the legend has no use for.
     marks: Vec<char>,
@@ -125,11 +129,11 @@ impl<'a> Tokeniser<'a> {
         Self { legend, marks: marks.filter(|&mark| !legend.uses(mark)).collect() }
     }
 
-    fn is_mark(&self, symbol: char) -> bool {
+    pub(super) fn is_mark(&self, symbol: char) -> bool {
         self.marks.contains(&symbol)
     }
 
-    fn is_bar(&self, symbol: char) -> bool {
+    pub(super) fn is_bar(&self, symbol: char) -> bool {
         (BARS.contains(&symbol) || matches!(symbol, '[' | ']')) && self.is_mark(symbol)
     }
 
@@ -138,7 +142,7 @@ impl<'a> Tokeniser<'a> {
     }
 
     /// The cells of one line, or of one pair of brackets.
-    fn row(&self, line: usize, text: &str) -> Row {
+    pub(super) fn row(&self, line: usize, text: &str) -> Row {
         let text = text.trim_matches(is_space);
         let mut row = Row::new(line, StringRecord::new());
         // A comment, a code fence or a drawn line keeps its marks, by which it is recognised later.
@@ -326,50 +330,6 @@ impl<'a> Tokeniser<'a> {
             Some(at) => Err(fault(&tail[at..], "a second board starts here: only one is expected")),
             None => Ok(()),
         }
-    }
-
-    /// Whether spaces are cells: the legend has the empty symbol, and nothing else parts the cells.
-    fn is_in_columns(&self, text: &str) -> bool {
-        let has_marks = |line: &str| self.unframed(line).contains(|symbol| self.is_mark(symbol));
-        self.legend.knows("")
-            && self.legend.is_terse()
-            && lines(text)
-                .all(|line| !has_marks(line.text) || self.row(line.number, line.text).is_aside(self.legend))
-    }
-
-    /// A line without the bars at its two ends, if it has them.
-    fn unframed<'t>(&self, line: &'t str) -> &'t str {
-        let opened = line.trim_matches(is_space).strip_prefix(|symbol| self.is_bar(symbol));
-        opened.and_then(|rest| rest.strip_suffix(|symbol| self.is_bar(symbol))).unwrap_or(line)
-    }
-
-    /// A text in which a space is a cell, so that only its column says which cell a character is.
-    fn columns(&self, text: &str, push: &mut impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let aside = |number, line| Some(self.row(number, line)).filter(|row| row.is_aside(self.legend));
-        let board = || lines(text).filter(|line| aside(line.number, line.text).is_none());
-        let is_blank = |symbol: &str| symbol.chars().all(is_space);
-        let is_spaced =
-            board().all(|line| characters(self.unframed(line.text)).skip(1).step_by(2).all(is_blank));
-        let step = if is_spaced { 2 } else { 1 };
-        let cells = |line| characters(self.unframed(line)).step_by(step).map(|c| c.trim_matches(is_space));
-        let width = board().map(|line| cells(line.text).count()).max().unwrap_or(0);
-        let (top, bottom) = (board().next().map(|line| line.number), board().last().map(|line| line.number));
-        if width.saturating_mul(bottom.unwrap_or(0) - top.unwrap_or(0)) > MAX_CELLS {
-            return Err(invalid(format!("the board is past the limit of {MAX_CELLS} cells")));
-        }
-        for line in all_lines(text) {
-            let found = cells(line.text).count();
-            let is_inside = top <= Some(line.number) && Some(line.number) <= bottom;
-            if is_blank(line.text) && !is_inside && found != width {
-                continue;
-            }
-            push(aside(line.number, line.text).unwrap_or_else(|| {
-                // Editors drop the spaces that end a line.
-                let padded = cells(line.text).chain(std::iter::repeat("")).take(width);
-                Row { is_padded: found < width, ..Row::new(line.number, padded.collect()) }
-            }))?;
-        }
-        Ok(())
     }
 }
 

@@ -76,6 +76,28 @@ pub(super) fn check_grid(text: &str, legend: &Legend) -> Result<()> {
              write H for each spoiler and a digit for each open cell",
         ));
     }
+    let is_tag =
+        |line: &str| line.starts_with('<') && line.ends_with('>') && line.contains(char::is_lowercase);
+    if let Some(line) =
+        start().next().filter(|line| is_tag(line.text.trim_matches(is_space)) && !legend.uses('<'))
+    {
+        return Err(line.error(
+            "this seems to be XML or HTML, such as another program's puzzle file, and not a grid: \
+             write a row of the board on each line",
+        ));
+    }
+    let is_fact = |line: &str| {
+        let name = line.split_once('(').map_or("", |parts| parts.0);
+        line.ends_with(").")
+            && !name.is_empty()
+            && name.chars().all(|it| it.is_ascii_lowercase() || it == '_')
+    };
+    if let Some(line) = start().find(|line| is_fact(line.text.trim_matches(is_space))) {
+        return Err(line.error(
+            "this seems to be the facts of a logic program (ASP or Prolog), which list cells by their coordinates: \
+             write a row of the board on each line",
+        ));
+    }
     let is_cell = |line: &str| {
         line.split_once(')').is_some_and(|(cell, _)| cell.starts_with('(') && cell.parse::<Cell>().is_ok())
     };

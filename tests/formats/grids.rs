@@ -92,7 +92,6 @@ fn what_is_passed_over_is_noted() {
     assert!(notes("Board one\n9,2\n1,2\n", PAIRS).contains("line 1: skipped `Board one`"));
     assert!(notes("9,2\n1,2\n\n9,2\n1,2\n", PAIRS).contains("line 3: the rows after this gap"));
     assert!(notes("9,2,\n1,2,\n", PAIRS).contains("1 empty column"));
-    assert!(notes("#mines 3\n9,2\n1,2\n", PAIRS).contains("--mines gives the total"));
     assert!(notes("[[1,10,12]]", "toollib").contains("1 cell marked safe"));
 }
 

@@ -3,8 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod blanks;
 mod command;
 mod grids;
+mod json;
 mod links;
 mod lost;
 mod mine;
@@ -13,6 +15,7 @@ mod round_trip;
 mod rules;
 mod safe;
 mod stone;
+mod totals;
 
 use mineproof::formats::{self, Board, Format, ReadOptions, Reading, WriteOptions, Written};
 

@@ -31,6 +31,18 @@ fn each_pasted_file_reads_as_its_board() {
         ("space-is-zero.txt", "hidden=?,zero=", FLAGGED),
         ("minizinc.dzn", "", UNFLAGGED),
         ("puzzlink.url", "", UNFLAGGED),
+        ("mines-line.txt", "hidden=_", "5x4x4\nHHH2H\nHHHHH\nHH0HH\nHHHHH\n"),
+        ("hole-and-comment.txt", "hidden=.,safe=#", "5x4x5\n23H2S\nHH4HS\nH3HHH\nH1H1H\n"),
+        ("holes.txt", "hidden=-,safe=#", "5x5x5\nSSH2H\nS0H2H\nHHHHH\nH2H1H\n2H1HS\n"),
+        ("blank-zero-column.txt", "hidden=.,zero=", "6x4\n01HHHH\n01HHHH\n02HHHH\n01HHHH\n"),
+        ("blank-zero-bar.txt", "hidden=.,zero=", "6x6\n000000\n000000\n111110\nHHHH21\nHHHHHH\nHHHHHH\n"),
+        (
+            "blank-zero-labels.txt",
+            "hidden=.,zero=",
+            "7x6\n000001H\n001111H\n111HHHH\nHHHHHHH\nHHHHHHH\nHHHHHHH\n",
+        ),
+        ("space-zero-hint.txt", "hidden=.,zero=", "6x6\n01HHHH\n01221H\n00001H\n11001H\nH1013H\nH101HH\n"),
+        ("question-and-answer.json", "hidden=-2", "5x5\n0H2H2\n11HH2\nH1HH1\nH1H1H\n0HHHH\n"),
     ] {
         let text = String::from_utf8(file(name)).unwrap();
         for text in [text.replace('\n', "\r\n"), format!("\u{feff}\n{text}\n\n"), text] {
@@ -158,6 +170,23 @@ fn what_is_not_a_grid_is_named_for_what_it_is() {
     assert_refused(file("discord-spoilers.txt"), "", "a game for Discord");
     assert_refused("||💣||||1️⃣||\n||1️⃣||||1️⃣||\n", "mine=💣", "a game for Discord");
     assert_refused(file("llm-coordinates.txt"), "llm", "a list of cells by their coordinates");
+    for (name, legend, words) in [
+        ("asp-facts.lp", "", "facts of a logic program"),
+        ("xml-cells.xml", "", "seems to be XML"),
+        ("mine-coords.mgb", "", "`mine_coords` seems to be a list of cells"),
+        ("prompt-record.jsonl", "hidden=-2", "seems to be text with a board inside"),
+        ("puzzle-collection.json", "hidden=-", "`data` seems to be a collection of puzzles"),
+        ("space-zero-hint.txt", "hidden=.", "add 'zero=' to --legend"),
+        ("blank-zero-column.txt", "hidden=.", "'zero='"),
+        ("holes.txt", "hidden=-", "'hidden=#' or 'safe=#'"),
+    ] {
+        assert_refused(file(name), legend, words);
+    }
+    assert_refused(
+        "1HH\nHHH\nHHH\n\nHH1\nHHH\nHHH\n",
+        "",
+        "line 4: the rows after this gap could be a second",
+    );
     assert_refused(file("llm-layout.json"), "llm", "seems to be a layout");
     assert_refused(file("grid-and-revealed.json"), "hidden=-1", "several grids (`grid`, `revealed`)");
     for (bytes, words) in [

@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::{BOARD_LEGEND, Name, NamedClue, Request};
 use crate::board::{Position, Tile};
 use crate::error::{Error, Result};
-use crate::formats::grid;
-use crate::formats::jsonl::whole_number;
 use crate::formats::text::{invalid, quote};
+use crate::formats::value::whole_number;
+use crate::formats::{grid, total};
 
 /// Fields with which other solvers ask for more than "exactly this many of these cells".
 const UNSUPPORTED: [&str; 17] = [
@@ -65,6 +65,12 @@ impl TryFrom<WrittenRequest> for Request {
     fn try_from(written: WrittenRequest) -> Result<Self> {
         let WrittenRequest { rules, board, total_cells, total_mines, mine_prob, others } = written;
         check_fields(&others)?;
+        if let Some(name) = others.keys().find(|name| total_mines.is_none() && total::is_named(name)) {
+            return Err(invalid(format!(
+                "{} could be the total, which a request calls `total_mines`",
+                quote(name)
+            )));
+        }
         let mut ignored = Ignored(others.into_keys().collect());
         let (rules, total_cells) = match (rules, board) {
             (Some(rules), None) => {
