@@ -13,7 +13,7 @@ use super::input::ReadArgs;
 use super::limits::LimitArgs;
 use super::stdout::out;
 use crate::analysis::{Analysis, Flags, Options, Status, analyze};
-use crate::board::Position;
+use crate::board::{Position, Tile};
 use crate::formats::save::{self, Content, Destinations};
 use crate::formats::{lost, mine, source, stream};
 use crate::render::json;
@@ -94,7 +94,11 @@ fn scan(args: &Args, name: &str) -> anyhow::Result<Printout> {
     let text = match (&position, board.rows()) {
         _ if args.json => json::line(&ScanJson::new(name, &board, args.mines, &position, status)),
         (_, None) => String::new(),
-        (_, Some(rows)) => format!("{}\n{}\n", mine::header(board.grid, args.mines), rows.join("\n")),
+        (_, Some(rows)) => {
+            let comment = board.tiles.contains(&Some(Tile::Mine)).then(|| lost::COMMENT.to_owned());
+            let lines = [mine::header(board.grid, args.mines)].into_iter().chain(rows).chain(comment);
+            lines.map(|line| line + "\n").collect()
+        }
     };
     let remark = position.map_or_else(|why| Some(why.to_string()), |position| remark(&position, status));
     let complaint = remark.map(|remark| printable(&format!("{name}: {remark}")));
@@ -118,9 +122,7 @@ fn remark(position: &Position, status: Option<&Status>) -> Option<String> {
         (Some(Status::Inconsistent(conflict)), _) => format!("the board as read is impossible: {conflict}"),
         (Some(Status::Partial(_)), _) => "a limit was reached before the reading was fully checked".into(),
         (_, Stage::Won) => "the game is won".into(),
-        (_, Stage::Lost) => "the game is lost, and each I is a mine that the player never saw; \
-                             for the odds before the last click, give `analyze` or `advise` the picture itself"
-            .into(),
+        (_, Stage::Lost) => "the game is lost, and each I is a mine that the player never saw".into(),
         (_, Stage::Playing) => return None,
     })
 }
@@ -137,7 +139,11 @@ fn learn(screenshot: &[u8], truth: &Path, file: &Path, options: Options) -> anyh
     let lesson = source::only(ReadArgs::default().entries(&[truth.to_owned()]));
     let lesson = lesson.with_context(|| truth.display().to_string())?;
     // A `?` that was left in would be read as hidden, and teach the skin to misread that cell's digit.
-    ensure!(lesson.notes.is_empty(), "a lesson must give every cell as it is shown: 0 to 8, H, F or I");
+    ensure!(
+        lesson.notes.is_empty(),
+        "a lesson must give every cell as it is shown: 0 to 8, H, F or I, with no line `{}`",
+        lost::COMMENT
+    );
     let truth = lesson.board.into_position()?;
     let budget = options.budget();
     let skin =

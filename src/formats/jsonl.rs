@@ -94,12 +94,7 @@ impl Record {
             }
         }
         let is_lost = self.game.as_ref().is_some_and(|game| game == "lost");
-        let reading = match tiles.finish(self.mines)? {
-            Reading { board: Board::Position(shown), notes, .. } if is_lost => {
-                notes.into_iter().fold(lost::before_the_loss(shown), Reading::noting)
-            }
-            reading => reading,
-        };
+        let reading = lost::undone_if(is_lost, tiles.finish(self.mines)?);
         density::in_field(
             self.others.0.as_object().into_iter().fold(reading, total::in_fields),
             self.density.as_ref(),

@@ -24,7 +24,7 @@ impl Meaning {
         match self {
             Self::Tile(tile) => tile,
             Self::Deduced => Tile::Hidden,
-            Self::Lost(mark) => mark.before(),
+            Self::Lost(_) => Tile::Hidden,
         }
     }
 }

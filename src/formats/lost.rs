@@ -2,9 +2,12 @@
 //! them as known would call a guess certain. So every reader turns such a board back to what was on
 //! the screen before the last click, and marks the position as lost.
 
-use super::Reading;
+use super::{Board, Reading};
 use crate::board::{Cell, Position, Tile};
 use crate::wording::counted;
+
+/// The comment by which `.mine` text says that its known mines are those that a loss showed.
+pub(crate) const COMMENT: &str = "# lost game";
 
 /// What a cell shows only once the game is lost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,13 +20,6 @@ pub(crate) enum Mark {
     WrongFlag,
 }
 
-impl Mark {
-    /// What the cell showed before the last click.
-    pub fn before(self) -> Tile {
-        if self == Self::WrongFlag { Tile::Flag } else { Tile::Hidden }
-    }
-}
-
 /// The marks of one board.
 #[derive(Debug, Default)]
 pub(crate) struct Marks {
@@ -33,7 +29,7 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
-    /// Records a mark, and returns what its cell showed before the last click.
+    /// Records a mark, and returns its cell. A crossed-out flag is hidden too, or it would be trusted as a mine.
     pub fn add(&mut self, cell: Cell, mark: Mark) -> Tile {
         match mark {
             Mark::WrongFlag => self.wrong_flags += 1,
@@ -42,7 +38,7 @@ impl Marks {
         if mark == Mark::Exploded {
             self.first_exploded.get_or_insert(cell);
         }
-        mark.before()
+        Tile::Hidden
     }
 
     /// The reading of `position`, which is of a lost game if there was any mark.
@@ -58,9 +54,19 @@ impl Marks {
         }
         if self.wrong_flags > 0 {
             let flags = counted(self.wrong_flags, "wrong flag");
-            note += &format!("; it has {flags}, so give --flags ignore for the true odds");
+            note += &format!("; {flags} taken off");
         }
         Reading::from(position.into_lost()).noting(note)
+    }
+}
+
+/// A reading as it was before the loss, if it is `of_lost_game`.
+pub(super) fn undone_if(of_lost_game: bool, reading: Reading) -> Reading {
+    match reading {
+        Reading { board: Board::Position(shown), notes, .. } if of_lost_game => {
+            notes.into_iter().fold(before_the_loss(shown), Reading::noting)
+        }
+        reading => reading,
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::legend::{Meaning, Symbol};
-use super::lost::Marks;
+use super::lost::{self, Marks};
 use super::text::{Line, empty, is_space, lines, quote, syntax};
 use super::tokens::characters;
 use super::{Legend, Reading, total};
@@ -211,6 +211,8 @@ fn read_board<'a>(
 ) -> Result<Reading> {
     let (grid, mines) = read_header(header)?;
     let is_cell = |symbol: &str| symbol.trim().is_empty() || legend.knows(symbol);
+    let mut is_lost = false;
+    let below = below.inspect(|line| is_lost |= line.text.trim_matches(is_space) == lost::COMMENT);
     let mut rest = below.filter(|line| !line.is_comment() || characters(line.text).all(is_cell));
     let mut tiles = Tiles::new(legend, grid);
     for row in 0..grid.height() {
@@ -225,7 +227,7 @@ fn read_board<'a>(
         }
     }
     rest.try_for_each(|line| check_trailer(line, grid, legend))?;
-    tiles.finish(mines)
+    Ok(lost::undone_if(is_lost, tiles.finish(mines)?))
 }
 
 /// Every board of a text, as `cat *.mine` leaves them.

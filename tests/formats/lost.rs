@@ -7,9 +7,10 @@ use crate::{as_mine, notes, read, write};
 #[test]
 fn a_lost_game_is_what_the_player_saw_before_the_last_click() {
     for (text, legend, expected, words) in [
-        ("[[15,2,16,10],[1,2,14,18]]", "toollib", "4x2\nH2HH\n12FH\n", "lost at (0,0)"),
+        ("[[15,2,16,10],[1,2,14,18]]", "toollib", "4x2\nH2HH\n12HH\n", "lost at (0,0)"),
         ("!2??\n12??\n", "tatham", "4x2\nH2HH\n12HH\n", "1 mine hidden again"),
         ("4x2x2\nX2HH\n12*H\n", "exploded=X,shown=*", "4x2x2\nH2HH\n12HH\n", "2 mines hidden again"),
+        ("4x2x2\nI2HH\n12FH\n# lost game\n", "", "4x2x2\nH2HH\n12FH\n", "1 mine hidden again"),
     ] {
         let reading = read(text, legend).unwrap();
         assert!(
@@ -20,7 +21,7 @@ fn a_lost_game_is_what_the_player_saw_before_the_last_click() {
         let position = reading.board.into_position().unwrap();
         assert_eq!((position.to_string().as_str(), position.is_lost()), (expected, true));
     }
-    assert!(notes("[[1,14,15]]", "toollib").contains("1 wrong flag, so give --flags ignore"));
+    assert!(notes("[[1,14,15]]", "toollib").contains("1 wrong flag taken off"));
 }
 
 #[test]

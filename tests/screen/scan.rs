@@ -73,7 +73,7 @@ fn a_finished_game_is_reported() {
     assert!(won.status == 0 && won.stderr.contains("won"), "{}", won.stderr);
     let lost = BOARD.replace("3H8", "3I8");
     let read = scan(&classic(&lost), &[]);
-    assert!(read.stdout == lost && read.stderr.contains("lost"), "{}", read.stderr);
+    assert!(read.stdout == lost + "# lost game\n" && read.stderr.contains("lost"), "{}", read.stderr);
 }
 
 #[test]
@@ -88,7 +88,8 @@ fn a_lost_game_is_analysed_as_the_player_saw_it() {
     assert!(from_picture.stderr.contains("the game is lost"), "{}", from_picture.stderr);
     let piped =
         run_with_input(&["analyze", "--json"], run(&["scan", "--json", "--mines", "3", &picture]).stdout);
-    for answer in [from_picture.json(), piped.json()] {
+    let as_text = run_with_input(&["analyze", "--json"], run(&["scan", "--mines", "3", &picture]).stdout);
+    for answer in [from_picture.json(), piped.json(), as_text.json()] {
         assert_eq!(
             (&answer[0]["probability"], &answer[0]["lost"]),
             (&from_text[0]["probability"], &json!(true))
@@ -101,7 +102,7 @@ fn a_lost_game_is_analysed_as_the_player_saw_it() {
 fn the_classic_look_is_read_from_a_browser() {
     let lost = BOARD.replace("3H8", "3X8").replace("002HHH", "002IFF");
     let read = scan(&classic_in_a_browser(&lost), &[]);
-    assert_eq!(read.stdout, lost.replace('X', "I"), "{}", read.stderr);
+    assert_eq!(read.stdout, lost.replace('X', "I") + "# lost game\n", "{}", read.stderr);
 }
 
 #[test]
