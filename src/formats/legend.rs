@@ -23,8 +23,7 @@ impl Meaning {
     pub(super) fn tile(self) -> Tile {
         match self {
             Self::Tile(tile) => tile,
-            Self::Deduced => Tile::Hidden,
-            Self::Lost(_) => Tile::Hidden,
+            Self::Deduced | Self::Lost(_) => Tile::Hidden,
         }
     }
 }

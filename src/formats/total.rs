@@ -11,19 +11,20 @@ use super::{Board, Legend, Reading};
 use crate::board::Tile;
 
 const MINE: &str = "mine bomb landmine mina 💣";
-const MINES: &str = "mines bombs landmines minen minas bomben bombes bombas";
+const MINES: &str = "mines bombs landmines minen minas bomben bombes bombas mijnen miny мин мины";
 /// The words that ask how many, which may be joined to the others, as in `nmines`.
 const COUNT: &str =
     "total totals tot count counts cnt number numbers num nums nb nr no n amount quantity qty";
-const FILLER: &str = "a all altogether an and are beginner board contains exactly expert field find game grid has \
-    have here in int intermediate is it level minefield minesweeper my of on overall puzzle the there this to whole \
-    with";
+const FILLER: &str = "a all altogether an and are beginner board contains exactly expert field find flags game grid \
+    has have here in int intermediate is it level minefield minesweeper my of on or overall puzzle the there this to \
+    whole with";
 const REMAINING: &str = "left remaining remain remains unflagged unmarked counter";
-/// The words of a count of only some mines, of a rule, or of a key to the symbols.
-const OTHER: &str = "adjacent around at cell cells certain coordinates coords correct exploded flagged forced found \
-    hit id identified index known location locations marked mean means near nearby neighboring neighbors \
-    neighbouring neighbours next per position positions predicted proved represents revealed safe seed surrounding \
-    touches wrong";
+/// The words of a rule, or of a key to the symbols.
+const RULE: &str = "adjacent around at mean means near nearby neighboring neighbors neighbouring neighbours next per \
+    represents surrounding touches";
+/// The words of a count of only some mines, or of another number.
+const OTHER: &str = "certain correct exploded flagged forced found hit id identified index known marked predicted \
+    proved revealed safe seed wrong";
 const NUMERALS: &str =
     "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty";
 /// The fields that hold more about their object's own board.
@@ -69,7 +70,7 @@ fn sense(words: &[String]) -> Option<Sense> {
     });
     let is_remaining = words.iter().any(|word| REMAINING.split(' ').any(|left| word.ends_with(left)));
     match () {
-        _ if has(OTHER) => None,
+        _ if has(RULE) || has(OTHER) => None,
         _ if is_counted && is_plain => Some(if is_remaining { Sense::Remaining } else { Sense::Total }),
         _ if is_counted || has(MINE) || words.iter().any(|word| word.contains('雷')) => Some(Sense::Unclear),
         _ => (is_plain && (has("total") || is_remaining)).then_some(Sense::Unclear),
@@ -174,7 +175,7 @@ pub(super) fn lacks_total(reading: &Reading) -> bool {
 fn in_lines<'a>(lines: impl Iterator<Item = Line<'a>>, legend: &Legend) -> impl Iterator<Item = Claim> {
     // Rows of cells are many and long, and seldom have these characters.
     let is_worded = |line: &Line| {
-        line.is_comment()
+        line.text.len() < 40 && line.text.contains(['x', 'X'])
             || line.text.bytes().any(|byte| matches!(byte | 0x20, b'a' | b'e' | b'o' | b'=' | 0x80..))
     };
     lines.filter(is_worded).flat_map(move |line| {
@@ -249,7 +250,7 @@ fn is_a_name(clause: &[&str]) -> bool {
 }
 
 fn claim(clause: &[&str], legend: &Legend) -> Option<(Sense, Option<usize>)> {
-    if let ["m" | "M", "=", number] = clause {
+    if let ["m" | "M" | "n" | "N" | "k" | "K", "=", number] | ["count" | "Count", "=" | ":", number] = clause {
         return is_number(number).then_some((Sense::Unclear, None));
     }
     // Where `x` is a cell, this could be a row.
@@ -262,17 +263,22 @@ fn claim(clause: &[&str], legend: &Legend) -> Option<(Sense, Option<usize>)> {
     let numbers: Vec<&str> =
         clause.iter().copied().filter(|it| is_number(it) && size(it).is_none()).collect();
     let is_singular = words.last().is_some_and(|word| is_in(MINE, word));
+    // Another count may share the clause with the total, as in `seed 7 mines 4`.
+    if (numbers.len() > 1 || words.iter().any(|word| word == "total")) && sense(&words).is_none() {
+        let rest: Vec<String> = words.into_iter().filter(|word| !is_in(OTHER, word)).collect();
+        return sense(&rest).filter(|_| !numbers.is_empty()).map(|_| (Sense::Unclear, None));
+    }
+    let is_key = |number: &str| {
+        matches!(clause, [.., "=" | ":", _] if !is_number(clause[clause.len() - 1]))
+            || legend.knows(number) && !legend.reads_as_clue(number)
+    };
     match (sense(&words)?, &numbers[..]) {
         (_, []) => words.iter().any(|word| is_in(NUMERALS, word)).then_some((Sense::Unclear, None)),
-        (_, ["1"]) if clause.len() == 2 && is_number(clause[0]) && is_singular => {
+        (_, ["1"]) if is_singular && words.len() == 1 && matches!(clause, [.., "1", _]) => {
             Some((Sense::Total, Some(1)))
         }
         // A key to the symbols, such as `9 = mine`.
-        (Sense::Unclear, _)
-            if is_singular && clause.iter().rev().take(3).any(|it| matches!(*it, "=" | ":")) =>
-        {
-            None
-        }
+        (Sense::Unclear, [.., number]) if is_singular && is_key(number) => None,
         // A comma could mark thousands or decimals.
         (sense, [number]) => Some((sense, count(number).filter(|_| !number.contains(',')))),
         _ => Some((Sense::Unclear, None)),

@@ -56,7 +56,7 @@ fn a_spreadsheets_file_reads_like_a_clean_one() {
         "9,2,-1,-1\n1,2,-1,-1\n",
         "\u{feff}9;2;-1;-1\r\n1;2;-1;-1\r\n;;;\r\n;;;\r\n",
         "sep=;\nBoard of Tuesday, 3 May;;;\n;;;\n9,0;2,0;-1,0;-1,0\n1,0;2,0;-1,0;-1,0\n",
-        "Mines,9,,\n9,2,-1,-1\n1,2,-1,-1\nSaved by Excel,,,\n",
+        "Game,9,,\n9,2,-1,-1\n1,2,-1,-1\nSaved by Excel,,,\n",
         "9\t2\t−1\t−1\r1\t2\t−1\t−1\r",
         "\"9\", \"2\", \"-1\", \"-1\",,\n'1,2,-1,-1,,\n",
         ",,,,\n,9,2,-1,-1\n,1,2,-1,-1\n",

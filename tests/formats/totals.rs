@@ -91,6 +91,12 @@ fn what_could_be_the_total_is_refused_by_name_unless_the_user_gives_it() {
         "4 mines, or 5 mines",
         "1,000 mines",
         "mines: 20%",
+        "seed 7 mines 4",
+        "Known total: 4 mines",
+        "The cells contain 4 mines",
+        "Flags left: 4",
+        "mine: 4",
+        "count: 4",
     ];
     let fields = [
         r#""total":4"#,
