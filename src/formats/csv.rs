@@ -34,10 +34,13 @@ pub(super) fn is_delimited(text: &str, legend: &Legend) -> bool {
 pub(super) fn read(text: &str, legend: &Legend) -> Result<Reading> {
     let is_spaced = |text| lines(text).last().is_some_and(|line| line.text.trim().contains(' '));
     // The one bar of each row then follows its label, and the spaces are cells, which a spreadsheet's reader would trim.
-    let has_blanks_after_labels =
-        || legend.knows("") && text.contains(' ') && lines(text).all(|line| line.text.matches('|').count() < 2);
+    let has_blanks_after_labels = || {
+        legend.knows("") && text.contains(' ') && lines(text).all(|line| line.text.matches('|').count() < 2)
+    };
     let delimiter = match delimiter(text, legend) {
-        Some(b'|') if tokens::is_framed(text) || has_blanks_after_labels() => return grid::read(text, legend),
+        Some(b'|') if tokens::is_framed(text) || has_blanks_after_labels() => {
+            return grid::read(text, legend);
+        }
         Some(b',') if tokens::is_decorated(text, legend) => return grid::read(text, legend),
         Some(delimiter) => delimiter,
         None if is_spaced(text) => return grid::read(text, legend),

@@ -228,7 +228,7 @@ fn clauses(line: &str) -> Vec<Vec<&str>> {
         match token {
             "," | ";" | "|" | "\t" | "("
                 if is_before_number() && last_number().is_none() && is_a_name(&clause) => {}
-            "," | ";" | "|" | "\t" | "(" | ")" | "[" | "]" | "{" | "}" | "." | "!" => {
+            "," | ";" | "|" | "\t" | "(" | ")" | "[" | "]" | "{" | "}" | "." | "!" | "#" => {
                 clauses.push(std::mem::take(&mut clause))
             }
             ":" | "="
@@ -250,7 +250,8 @@ fn is_a_name(clause: &[&str]) -> bool {
 }
 
 fn claim(clause: &[&str], legend: &Legend) -> Option<(Sense, Option<usize>)> {
-    if let ["m" | "M" | "n" | "N" | "k" | "K", "=", number] | ["count" | "Count", "=" | ":", number] = clause {
+    if let ["m" | "M" | "n" | "N" | "k" | "K", "=", number] | ["count" | "Count", "=" | ":", number] = clause
+    {
         return is_number(number).then_some((Sense::Unclear, None));
     }
     // Where `x` is a cell, this could be a row.
