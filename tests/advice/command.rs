@@ -110,6 +110,13 @@ fn no_candidate_beats_the_advised_first_click() {
 }
 
 #[test]
+fn a_search_that_runs_out_of_time_leaves_the_best_estimated_start() {
+    let flags = ["advise", "--json", "--time-limit", "1", "--move", "0,0", "--move", "2,2"];
+    let answer = run_with_input(&flags, format!("5x5x19\n{}", "HHHHH\n".repeat(5))).json().remove(0);
+    assert_eq!(answer["move"], json!({"row": 2, "col": 2}), "{answer}");
+}
+
+#[test]
 fn an_opening_is_advised_only_where_the_mines_leave_room() {
     let board = |mines: usize| format!("6x6x{mines}\n{}", "HHHHHH\n".repeat(6));
     let advise = |mines| run_with_input(&["advise", "--first-click", "opening"], board(mines));

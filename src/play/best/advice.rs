@@ -156,13 +156,12 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     let first_click = if is_blank { options.first_click } else { FirstClick::Unprotected };
     advice.protected = first_click != FirstClick::Unprotected;
     advice.note_hazards(position, &chooser.counted, &settings, &limits)?;
+    // Before the search, which may use up the time. The look ahead knows nothing of a click that is sure to open an area.
+    let starts = (is_blank && first_click != FirstClick::Opening)
+        .then(|| advice.valued_starts(&mut chooser, &settings, &budget));
     let proved = advice.search(&chooser.counted, first_click, &moves, &settings, &budget)?;
     if advice.best.is_none() && is_blank {
-        advice.best = Some((first_start(position, first_click)?, Reason::FirstClick));
-        // The look ahead knows nothing of a first click that is sure to open an area.
-        if first_click != FirstClick::Opening {
-            advice.improve_start(&mut chooser, &settings, &budget);
-        }
+        advice.choose_start(first_start(position, first_click)?, starts.unwrap_or_default());
     } else if advice.best.is_none() {
         let (choice, cell) = (chooser.choose(&settings, false, &budget), |index| position.grid().cell(index));
         advice.best = Some((cell(choice.cell), choice.reason));
@@ -220,17 +219,21 @@ impl Advice {
         Ok(())
     }
 
-    /// The usual start suits the usual densities. On a dense board, where an opening is rare, a cell with more
-    /// neighbours tells more, so the look ahead may overrule it.
-    fn improve_start(&mut self, chooser: &mut Chooser, settings: &Settings, budget: &Budget) {
-        let (grid, Some((usual, _))) = (chooser.counted.grid, self.best) else { return };
+    fn valued_starts(&self, chooser: &mut Chooser, settings: &Settings, budget: &Budget) -> Vec<Candidate> {
+        let grid = chooser.counted.grid;
         let safety = if self.protected { 1.0 - chooser.counted.interior_risk } else { 1.0 };
         let starts = grid.cells().filter(|cell| cell.row.max(cell.col) < START_SIDE);
         let valued = starts.take_while(|_| budget.check().is_ok()).map_while(|cell| {
             let estimate = Some(chooser.estimate(grid.index(cell), settings)? / safety);
             Some(Candidate { cell, win: None, estimate })
         });
-        let mut valued: Vec<Candidate> = valued.collect();
+        valued.collect()
+    }
+
+    /// The usual start suits the usual densities. On a dense board, where an opening is rare, a cell with more
+    /// neighbours tells more, so the look ahead may overrule it.
+    fn choose_start(&mut self, usual: Cell, mut valued: Vec<Candidate>) {
+        self.best = Some((usual, Reason::FirstClick));
         let value = |candidate: &Candidate| candidate.estimate.unwrap_or_default();
         let to_beat = valued.iter().find(|it| it.cell == usual).map_or(1.0, value) * (1.0 + NOISE);
         valued.sort_by(|a, b| value(b).total_cmp(&value(a)));
