@@ -48,9 +48,20 @@ impl std::error::Error for Limit {}
 pub struct Monitor {
     cancelled: AtomicBool,
     progress: AtomicU32,
+    /// Asked at each check whether to stop, for a caller that has no other thread to watch from.
+    must_stop: Option<fn() -> bool>,
 }
 
 impl Monitor {
+    #[cfg(feature = "python")]
+    pub(crate) fn asking(must_stop: fn() -> bool) -> Self {
+        Self { must_stop: Some(must_stop), ..Self::default() }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed) || self.must_stop.is_some_and(|must_stop| must_stop())
+    }
+
     /// Makes every analysis that uses this monitor end promptly, with [`Limit::Cancelled`].
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
@@ -87,7 +98,7 @@ impl Budget {
 
     /// Fails once the work must stop. It reads the clock, so hot loops call it sparingly.
     pub fn check(&self) -> Result<(), Limit> {
-        if self.monitor.as_ref().is_some_and(|monitor| monitor.cancelled.load(Relaxed)) {
+        if self.monitor.as_ref().is_some_and(|monitor| monitor.is_cancelled()) {
             return Err(Limit::Cancelled);
         }
         match self.deadline {

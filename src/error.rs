@@ -27,6 +27,10 @@ pub enum Error {
     /// A limit stopped the reading of a screenshot, so there is no position to give a partial answer for.
     #[error("{0} stopped the reading of the picture")]
     Limit(crate::budget::Limit),
+    /// A reader of boards met a problem. This is its document, for a caller that takes problems too.
+    #[error("this is a problem with no grid, and a board is needed here")]
+    #[doc(hidden)]
+    NoGrid(Box<serde_json::Value>),
 }
 
 /// A result whose error is [`Error`].

@@ -1,7 +1,6 @@
 //! Answers minesweepr's requests, as a client of the core.
 
 use num_bigint::BigUint;
-use num_rational::BigRational;
 
 use crate::analysis::{Compiled, Options, ProblemConflict, Scope};
 use crate::error::Result;
@@ -14,7 +13,10 @@ pub struct RulesAnswer {
     names: Vec<String>,
     /// A negative number of mines is a conflict by itself, and leaves nothing to compile.
     compiled: std::result::Result<Compiled, ProblemConflict>,
-    rules: usize,
+    /// A `mine_prob` of 0 or 1 is stated as a clue before the rules, and is blamed as a total is.
+    clues_before: usize,
+    /// Under `mine_prob`, one free cell stands for the unnamed ones. It is no part of the request, and doubles the count.
+    stand_ins: u32,
 }
 
 impl Request {
@@ -31,23 +33,29 @@ impl Request {
     /// # Errors
     /// As [`Self::answer`].
     pub fn compile(&self, options: &Options) -> Result<RulesAnswer> {
-        self.compile_by(|problem| {
+        self.compile_by(|_, problem| {
             problem.compile(&Options { scope: Scope::Probabilities, ..options.start() })
         })
     }
 
-    /// As [`Self::compile`], with the caller's own way to compile the request's problem.
+    /// As [`Self::compile`], with the caller's own way to compile the request's problem, whose cells have these names.
     pub(crate) fn compile_by(
         &self,
-        compile: impl FnOnce(Problem) -> Result<Compiled>,
+        compile: impl FnOnce(&[String], Problem) -> Result<Compiled>,
     ) -> Result<RulesAnswer> {
-        let rules = self.needs().count();
         let Some((names, problem)) = self.problem()? else {
             let constraints = Vec::from_iter(self.needs().position(|mines| mines < 0));
             let conflict = ProblemConflict { total: constraints.is_empty(), constraints, unfinished: None };
-            return Ok(RulesAnswer { names: Vec::new(), compiled: Err(conflict), rules });
+            return Ok(RulesAnswer {
+                names: Vec::new(),
+                compiled: Err(conflict),
+                clues_before: 0,
+                stand_ins: 0,
+            });
         };
-        Ok(RulesAnswer { names, compiled: Ok(compile(problem)?), rules })
+        let clues_before = problem.clue_count() - self.needs().count();
+        let stand_ins = matches!(problem.prior, Prior::Density(_)).into();
+        Ok(RulesAnswer { compiled: Ok(compile(&names, problem)?), names, clues_before, stand_ins })
     }
 }
 
@@ -73,23 +81,13 @@ impl RulesAnswer {
         self.compiled.as_ref().ok()
     }
 
-    /// One for each name, if the count was exact.
-    pub(crate) fn fractions(&self) -> Vec<BigRational> {
-        (0..self.names.len()).map_while(|cell| self.compiled()?.fraction(cell)).collect()
-    }
-
-    /// Under `mine_prob`, one free cell stands for the unnamed ones. It is no part of the request, and doubles the count.
-    fn stand_ins(&self) -> u32 {
-        self.compiled().is_some_and(|it| matches!(it.problem.prior, Prior::Density(_))).into()
-    }
-
     pub(crate) fn layouts(&self) -> Option<BigUint> {
-        Some(self.compiled()?.layouts()? >> self.stand_ins())
+        Some(self.compiled()?.layouts()? >> self.stand_ins)
     }
 
     pub(crate) fn log_layouts(&self) -> Option<f64> {
         let log = self.compiled()?.log_layouts()?;
-        Some((log - f64::from(self.stand_ins()) * std::f64::consts::LN_2).max(0.0))
+        Some((log - f64::from(self.stand_ins) * std::f64::consts::LN_2).max(0.0))
     }
 
     /// Rules that cannot all hold, by their places in the request.
@@ -98,8 +96,7 @@ impl RulesAnswer {
             Ok(compiled) => compiled,
             Err(conflict) => return Ok(Some(conflict.clone())),
         };
-        // A `mine_prob` of 0 or 1 is stated as a clue before the rules, and is blamed as a total is.
-        let before = compiled.problem.clue_count() - self.rules;
+        let before = self.clues_before;
         Ok(compiled.conflict()?.map(|ProblemConflict { constraints, total, unfinished }| ProblemConflict {
             total: total || constraints.iter().any(|&clue| clue < before),
             constraints: constraints.iter().filter_map(|clue| clue.checked_sub(before)).collect(),

@@ -2,13 +2,12 @@
 
 use super::answer::answer_in_order;
 use super::answer::{Printer, Printout};
-use super::assume::AssumeArgs;
-use super::engine::EngineArgs;
-use super::estimate::EstimateArgs;
 use super::exit::{CommandResult, Exit};
 use super::input::{InputArgs, Item};
+use super::options::OptionArgs;
 use crate::play::{AdviceOptions, Effort, FirstClick, advise, numbers};
 use crate::render::advice::AdviceReport;
+use crate::request::options::{THREADS, taken};
 use crate::{Cell, Position, Status};
 
 /// Find the move most likely to win the game, and say why
@@ -33,37 +32,35 @@ pub struct Args {
     #[arg(long = "move", value_name = "ROW,COL")]
     moves: Vec<Cell>,
     #[command(flatten)]
-    assume: AssumeArgs,
-    #[command(flatten)]
-    estimate: EstimateArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
+    settings: OptionArgs<{ taken::ADVISE | THREADS }>,
 }
 
 pub fn run(args: Args) -> CommandResult {
     let options = AdviceOptions {
-        analysis: args.estimate.apply(args.engine.options()),
+        analysis: args.settings.threaded(),
         first_click: args.first_click,
         effort: args.effort,
         moves: args.moves.clone(),
     };
     let mut printer = Printer::new(args.json);
     answer_in_order(
-        args.input.items(&options.analysis),
-        args.engine.thread_count(),
-        |item| Printout::to(&item, args.json, |position| args.report(&item, position, &options)),
+        args.input.items(&args.settings),
+        args.settings.thread_count(),
+        |Item { name, position, time_spent }| {
+            let options =
+                AdviceOptions { analysis: options.analysis.after(time_spent).start(), ..options.clone() };
+            Printout::of(&name, position, args.json, |position| args.report(&name, position, &options))
+        },
         |answer| printer.print_for(&args.input, answer),
     )?;
     Ok(printer.exit)
 }
 
 impl Args {
-    fn report(&self, item: &Item, position: &Position, options: &AdviceOptions) -> anyhow::Result<Printout> {
-        let (name, analysis) = (item.name.as_str(), options.analysis.after(item.time_spent).start());
-        let options = &AdviceOptions { analysis, ..options.clone() };
-        let position = match self.assume.apply((name, position), &options.analysis, self.json)? {
+    fn report(&self, name: &str, position: Position, options: &AdviceOptions) -> anyhow::Result<Printout> {
+        let position = match self.settings.assumed(position)? {
             Ok(assumed) => assumed,
-            Err(contradiction) => return Ok(contradiction),
+            Err(cell) => return Ok(Printout::contradiction(name, cell, self.json)?),
         };
         let advice = advise(&position, options)?;
         let mut report = AdviceReport { name, advice: &advice, moves: &self.moves, numbers: None };

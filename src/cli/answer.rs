@@ -6,11 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::{Deserialize, Serialize};
 
 use super::exit::{Exit, tell};
-use super::input::{InputArgs, Item};
+use super::input::InputArgs;
 use super::stdout::{out, styled_out};
-use crate::Position;
 use crate::render::json;
 use crate::render::terminal::printable;
+use crate::request::{Answer, Ending, Style};
+use crate::{Cell, Options};
 
 #[derive(Serialize, Deserialize)]
 pub struct Printout {
@@ -21,21 +22,28 @@ pub struct Printout {
     pub exit: Exit,
 }
 
-impl Printout {
-    /// What `report` says of the item, or else why it could not be read or answered.
-    pub fn to(item: &Item, json: bool, report: impl FnOnce(&Position) -> anyhow::Result<Self>) -> Self {
-        Self::of(&item.name, &item.position, json, report)
+impl From<(String, Ending)> for Printout {
+    fn from((text, ending): (String, Ending)) -> Self {
+        Self { text, complaint: None, exit: ending.into() }
     }
+}
 
-    /// As [`Self::to`], for anything that was read under a name.
+impl Printout {
+    /// What `report` says of something that was read under a name, or else why it could not be read or answered.
     pub fn of<T>(
         name: &str,
-        read: &crate::Result<T>,
+        read: crate::Result<T>,
         json: bool,
-        report: impl FnOnce(&T) -> anyhow::Result<Self>,
+        report: impl FnOnce(T) -> anyhow::Result<Self>,
     ) -> Self {
-        let read = read.as_ref().map_err(|error| error.clone().into());
-        read.and_then(report).unwrap_or_else(|error| Self::failure(name, &error, json))
+        read.map_err(Into::into).and_then(report).unwrap_or_else(|error| Self::failure(name, &error, json))
+    }
+
+    /// What stands in for an answer because an assumption about `cell` contradicts its tile.
+    pub fn contradiction(name: &str, cell: Cell, json: bool) -> crate::Result<Self> {
+        Answer::Contradiction(cell)
+            .written(name, Style { json, ..Style::default() }, &Options::default())
+            .map(Self::from)
     }
 
     pub fn failure(name: &str, error: &anyhow::Error, json: bool) -> Self {
@@ -88,6 +96,12 @@ impl Printer {
             write!(styled_out(), "{gap}{}", answer.text)?;
         }
         Ok(())
+    }
+
+    /// Prints a command's only answer, and gives its status.
+    pub fn only(answer: Printout, json: bool) -> anyhow::Result<Exit> {
+        let mut printer = Self::new(json);
+        printer.print(answer).map(|()| printer.exit)
     }
 
     /// Prints the answer to an item of `input`, which is read as the answers are printed.

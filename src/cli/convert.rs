@@ -6,11 +6,14 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::exit::{CommandResult, Exit, tell};
-use super::input::InputArgs;
+use super::input::{InputArgs, SubjectItem};
+use super::options::OptionArgs;
 use super::stdout::boards_out;
-use crate::Options;
+use crate::formats::problem::NamedProblem;
 use crate::formats::sink::{Folder, Refusal, Sink};
 use crate::formats::{self, Entry, Format, Legend, WriteOptions};
+use crate::request::Subject;
+use crate::request::options::taken;
 
 /// Write boards in another format, and say what that loses
 #[derive(clap::Args)]
@@ -26,18 +29,20 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    settings: OptionArgs<{ taken::READING }>,
 }
 
 pub fn run(args: Args) -> CommandResult {
     let mut sink = sink(&args)?;
-    if args.to == Format::Problem && args.input.read.from == Some(Format::Rules) {
-        return rules_to_problems(&args.input, sink.as_mut());
+    if args.to == Format::Problem && args.settings.read.format == Some(Format::Rules) {
+        return rules_to_problems(&args, sink.as_mut());
     }
-    let legend = args.to_legend.or(args.input.read.legend.clone()).unwrap_or_default();
+    let legend = args.to_legend.or(args.settings.read.legend.clone()).unwrap_or_default();
     let mut options = WriteOptions { legend, name: String::new() };
     let mut losses = Losses::default();
     let mut exit = Exit::Done;
-    for Entry { name, reading } in args.input.read.entries(&args.input.inputs) {
+    for Entry { name, reading } in args.input.entries(&args.settings) {
         options.name.clone_from(&name);
         let stored = reading
             .and_then(|read| formats::write(&read.board, args.to, &options))
@@ -61,12 +66,16 @@ pub fn run(args: Args) -> CommandResult {
 }
 
 /// Neither format has a grid, so this does not go through a board.
-fn rules_to_problems(input: &InputArgs, sink: &mut dyn Sink) -> CommandResult {
+fn rules_to_problems(args: &Args, sink: &mut dyn Sink) -> CommandResult {
     let mut exit = Exit::Done;
-    for (name, problem) in input.read.problems(&input.inputs, &Options::default())?.into_iter().flatten() {
+    for SubjectItem { name, subject, .. } in args.input.subjects(&args.settings) {
+        let problem = match subject {
+            Ok(Subject::Rules(request)) => NamedProblem::of_rules(&request),
+            other => Err(other.err().context("only rules are read here")?),
+        };
         let line = problem.map(|it| it.to_line("") + "\n").map_err(|error| Refusal::Board(error.to_string()));
         match line.and_then(|line| sink.store(&name, line.into())) {
-            Ok(()) => input.stop_if_unread(exit)?,
+            Ok(()) => args.input.stop_if_unread(exit)?,
             Err(Refusal::Output(error)) => return Err(error.into()),
             Err(Refusal::Board(why)) => {
                 tell(format_args!("{name}: {why}"));

@@ -8,11 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::engine::EngineArgs;
 use super::exit::{CommandResult, Exit, tell};
 use super::input::{InputArgs, Item};
+use super::options::OptionArgs;
 use super::stdout::{out, stop_if_closed};
-use crate::Error;
 use crate::formats::save::{Content, Destinations, Draft};
 use crate::formats::{MAX_FILE_BYTES, file};
 use crate::lab::crosscheck::junit::Junit;
@@ -22,7 +21,9 @@ use crate::lab::solver::AnswerKey;
 use crate::play::Board;
 use crate::render::json::error_line;
 use crate::render::terminal::printable;
+use crate::request::options::{THREADS, taken};
 use crate::wording::counted;
+use crate::{Error, Options};
 
 /// Find another solver's bugs, and a small board that shows each
 ///
@@ -72,7 +73,7 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
-    engine: EngineArgs,
+    options: OptionArgs<{ taken::COUNTING | THREADS }>,
 }
 
 #[derive(clap::Args)]
@@ -124,7 +125,7 @@ pub fn run(args: Args) -> CommandResult {
         skip_impossible: args.skip_impossible,
         shrink_time: Duration::from_secs_f64(args.shrink_time),
         shrink_timeouts: args.failures.is_some(),
-        engine: args.engine.options(),
+        engine: args.options.threaded(),
     };
     match &args.subject {
         SolverArgs { solver: Some(command), .. } => check(
@@ -187,8 +188,9 @@ fn check(args: &Args, settings: &Settings, subject: &str, solver: &mut dyn Solve
 fn items(args: &Args) -> anyhow::Result<impl Iterator<Item = Result<Item, (String, crate::Limit)>>> {
     let Fresh { generate, family, board, seed } = &args.fresh;
     let mut mix = Mix::new(family.clone(), board.clone(), *seed)?;
-    mix.limits = args.engine.limits.options();
-    let read = (generate.is_none() || !args.input.inputs.is_empty()).then(|| args.input.items(&mix.limits));
+    let Options { time_limit, memory_limit, .. } = args.options.engine;
+    mix.limits = Options { time_limit, memory_limit, ..Options::default() };
+    let read = (generate.is_none() || !args.input.inputs.is_empty()).then(|| args.input.items(&args.options));
     Ok(read.into_iter().flatten().map(Ok).chain((0..generate.unwrap_or(0)).map(move |index| mix.item(index))))
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 
 use super::exit::{CommandResult, Exit, tell};
-use super::limits::LimitArgs;
+use super::options::LimitArgs;
 use super::stdout::{is_closed, out};
 use crate::drive::{Driver, Interruption, Summary, X11Window};
 use crate::render::json::SCHEMA;
@@ -21,7 +21,7 @@ static INTERRUPT: AtomicBool = AtomicBool::new(false);
 /// It reads the board from the game's window, chooses and clicks until the game ends. Press Ctrl-C or
 /// move the mouse to stop it. It also stops if the window closes, leaves the screen or is covered.
 #[derive(clap::Args)]
-#[command(mut_arg("time_limit", |limit| limit.default_value("10")))]
+#[command(mut_arg("time-limit", |limit| limit.default_value("10")))]
 pub struct Args {
     /// The game's window: its title or class, a part of either, or its id
     #[arg(long, value_name = "TITLE", value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> CommandResult {
 
 fn drive(args: &Args, skins: &[Skin], summary: &mut Summary) -> anyhow::Result<()> {
     let mut window = X11Window::find(&args.window)?;
-    let mut driver = Driver::new(&mut window, skins, args.mines, args.limits.options(), &INTERRUPT)?;
+    let mut driver = Driver::new(&mut window, skins, args.mines, args.limits.engine.clone(), &INTERRUPT)?;
     if args.dry_run {
         let clicks = driver.plan()?;
         if clicks.is_empty() {

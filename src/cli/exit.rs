@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::stdout::ClosedPipe;
+use crate::request::Ending;
 
 /// An exit status. They are ordered so that a batch ends with the greatest of its items'.
 #[derive(
@@ -24,6 +25,16 @@ impl From<&crate::Status> for Exit {
             crate::Status::Ok | crate::Status::Estimated(None) => Self::Done,
             crate::Status::Inconsistent(_) => Self::Finding,
             crate::Status::Partial(_) | crate::Status::Estimated(Some(_)) => Self::Limit,
+        }
+    }
+}
+
+impl From<Ending> for Exit {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Done => Self::Done,
+            Ending::Inconsistent => Self::Finding,
+            Ending::Stopped => Self::Limit,
         }
     }
 }

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use self::pictures::PictureArgs;
-use super::assume::AssumeArgs;
-use super::engine::EngineArgs;
+use super::answer::{Printer, Printout};
 use super::exit::{CommandResult, Exit, tell};
-use super::input::ReadArgs;
+use super::input::InputArgs;
+use super::options::OptionArgs;
 use super::stdout::out;
 use crate::formats::save::{self, Content, Destinations, Draft};
 use crate::proof::{self, Explanation, drat};
+use crate::request::options::{THREADS, taken};
 use crate::{Arithmetic, Cell, Options, Status};
 
 /// Say why cells are forced, or why one is not, and write proofs that can be checked
@@ -35,17 +36,10 @@ pub struct Args {
     /// Write STEM.cnf, which denies the forced cells, and STEM.drat, which refutes it
     #[arg(long, value_name = "STEM")]
     drat: Option<PathBuf>,
-    /// How to count; the table behind a probability needs exact arithmetic
-    #[arg(long, default_value = "auto")]
-    arithmetic: Arithmetic,
     #[command(flatten)]
     pictures: PictureArgs,
     #[command(flatten)]
-    assume: AssumeArgs,
-    #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    read: ReadArgs,
+    settings: OptionArgs<{ taken::EXPLAIN | THREADS }>,
 }
 
 pub fn run(args: Args) -> CommandResult {
@@ -53,15 +47,12 @@ pub fn run(args: Args) -> CommandResult {
     Destinations::sparing([&args.input])
         .claim(Content::Report, args.pictures.paths().chain(drat_files.iter().flatten()))?
         .claim(Content::Certificate, &args.certificate)?;
-    let options = Options { arithmetic: args.arithmetic(), ..args.engine.options() };
-    let (name, position, options) = args.read.single(&args.input, options)?;
+    let options = Options { arithmetic: args.arithmetic(), ..args.settings.threaded() };
+    let (name, position, options) = InputArgs::of(&args.input).single(&args.settings, &options)?;
     args.pictures.check(&position)?;
-    let position = match args.assume.apply((&name, &position), &options, args.json)? {
+    let position = match args.settings.assumed(position)? {
         Ok(assumed) => assumed,
-        Err(contradiction) => {
-            out().write_all(contradiction.text.as_bytes())?;
-            return Ok(contradiction.exit);
-        }
+        Err(cell) => return Printer::only(Printout::contradiction(&name, cell, args.json)?, args.json),
     };
     let explanation = match args.cell {
         Some(cell) => proof::explain_cell(&position, cell, &options),
@@ -84,10 +75,10 @@ impl Args {
     /// Which cells are forced never rests on a float, so an exact count is wasted unless a probability is shown.
     fn arithmetic(&self) -> Arithmetic {
         let shows_probability = self.cell.is_some() || self.pictures.wanted();
-        if self.arithmetic == Arithmetic::Auto && !shows_probability {
+        if self.settings.engine.arithmetic == Arithmetic::Auto && !shows_probability {
             Arithmetic::Float
         } else {
-            self.arithmetic
+            self.settings.engine.arithmetic
         }
     }
 }

@@ -4,15 +4,17 @@ use std::io;
 use std::path::PathBuf;
 
 use super::exit::{CommandResult, Exit, tell};
-use super::input::ReadArgs;
-use super::limits::LimitArgs;
+use super::input::InputArgs;
+use super::options::OptionArgs;
 use super::stdout;
+use crate::Limit;
 use crate::proof::export::{self, Target};
-use crate::{Flags, Limit, Options};
+use crate::request::options::taken;
+use crate::request::{Assumed, contradiction};
 
 /// Write a position for a SAT, pseudo-Boolean or integer solver, or a model counter
 #[derive(clap::Args)]
-#[command(mut_arg("time_limit", |limit| limit.default_value("inf")))]
+#[command(mut_arg("time-limit", |limit| limit.default_value("inf")))]
 pub struct Args {
     /// One position or problem: a file, a link, or - for standard input
     #[arg(default_value = "-")]
@@ -20,24 +22,21 @@ pub struct Args {
     /// The format to print
     #[arg(long, value_name = "FORMAT")]
     to: Target,
-    /// Whether flags are mines, or ordinary hidden cells
-    #[arg(long, default_value = "trust")]
-    flags: Flags,
     #[command(flatten)]
-    limits: LimitArgs,
-    #[command(flatten)]
-    read: ReadArgs,
+    settings: OptionArgs<{ taken::EXPORT }>,
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let options = Options { flags: args.flags, ..args.limits.options() };
-    let written = match args.read.single_problem(std::slice::from_ref(&args.input), &options)? {
-        Some((_, named)) => {
+    let (name, subject, options) =
+        InputArgs::of(&args.input).single_subject(&args.settings, &args.settings.engine)?;
+    let written = match subject.assuming(&args.settings)? {
+        Ok(Assumed::Board(position)) => export::write(&position, &options, args.to, stdout::out()),
+        Ok(Assumed::Problem(named)) => {
             export::write_problem(&named.problem, &named.cells, &options, args.to, stdout::out())
         }
-        None => {
-            let (_, position, options) = args.read.single(&args.input, options)?;
-            export::write(&position, &options, args.to, stdout::out())
+        Err(cell) => {
+            tell(format_args!("{name}: {}", contradiction(cell)));
+            return Ok(Exit::Finding);
         }
     };
     match written.map_err(io::Error::downcast::<Limit>) {

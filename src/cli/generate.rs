@@ -7,10 +7,9 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::builder::ArgPredicate;
 
-use super::engine::EngineArgs;
 use super::exit::{CommandResult, Exit, tell};
 use super::input::InputArgs;
-use super::limits::LimitArgs;
+use super::options::{LimitArgs, OptionArgs};
 use super::stdout::{boards_out, stop_if_closed};
 use crate::analysis::{Model, Options};
 use crate::board::{Cell, Topology};
@@ -24,6 +23,8 @@ use crate::lab::generate::{Family, Generator, Item, Measure, Stall};
 use crate::lab::run::Run;
 use crate::lab::{ProblemSampler, Sampler, Sampling};
 use crate::play::{Board, FirstClick};
+use crate::request::options::{THREADS, taken};
+use crate::request::{Assumed, Settings, contradiction};
 
 /// Make seeded positions; item I depends only on the options, the seed and I
 #[derive(clap::Args)]
@@ -105,7 +106,7 @@ enum Source {
         #[command(flatten)]
         batch: BatchArgs,
         #[command(flatten)]
-        engine: EngineArgs,
+        settings: OptionArgs<{ taken::SAMPLE | THREADS }>,
     },
     /// Your own positions, each with its hardness
     Graded {
@@ -114,7 +115,7 @@ enum Source {
         #[command(flatten)]
         filter: FilterArgs,
         #[command(flatten)]
-        engine: EngineArgs,
+        settings: OptionArgs<{ taken::COUNTING | THREADS }>,
     },
 }
 
@@ -148,7 +149,7 @@ struct GameArgs {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("time_limit", |limit| limit.default_value("inf")))]
+#[command(mut_arg("time-limit", |limit| limit.default_value("inf")))]
 // These commands read no board, so `--legend` can only mean the one to write with.
 #[command(mut_arg("to_legend", |arg| arg.visible_alias("legend")))]
 struct FamilyArgs {
@@ -233,8 +234,8 @@ pub fn run(args: Args) -> CommandResult {
         }
         Source::EdgeCase(common) => common.make(common.generator(Family::EdgeCase)),
         Source::Impossible(common) => common.make(common.generator(Family::Impossible)),
-        Source::Layouts { input, batch, engine } => layouts(&input, &batch, &engine),
-        Source::Graded { input, filter, engine } => graded(&input, &filter.filter(), &engine),
+        Source::Layouts { input, batch, settings } => layouts(&input, &batch, &settings),
+        Source::Graded { input, filter, settings } => graded(&input, &filter.filter(), &settings),
     }
 }
 
@@ -257,7 +258,7 @@ impl FamilyArgs {
             "{} cannot hold a layout beside its position: add --out FOLDER, or use --to jsonl",
             output.format
         );
-        let (limits, filter) = (self.limits.options(), self.filter.filter());
+        let (limits, filter) = (self.limits.engine.clone(), self.filter.filter());
         self.batch.write(&output, self.threads, |number| {
             let limits = limits.start();
             let output =
@@ -325,18 +326,20 @@ impl BatchArgs {
     }
 }
 
-fn layouts(input: &InputArgs, batch: &BatchArgs, engine: &EngineArgs) -> CommandResult {
-    if let Some((name, problem)) = input.read.single_problem(&input.inputs, &engine.options())? {
-        return problem_layouts(&name, &problem, batch, engine);
-    }
-    let (name, position, options) = input.single(engine.options())?;
+fn layouts(input: &InputArgs, batch: &BatchArgs, settings: &Settings) -> CommandResult {
+    let (name, subject, options) = input.single_subject(settings, &settings.threaded())?;
+    let position = match subject.assuming(settings)? {
+        Ok(Assumed::Board(position)) => position,
+        Ok(Assumed::Problem(problem)) => return problem_layouts(&name, &problem, batch, settings),
+        Err(cell) => return Ok(complain(format!("{name}: {}", contradiction(cell)), Exit::Finding)),
+    };
     let output = batch.output(true, None, Format::Jsonl)?;
     output.check_samples()?;
     let sampler = match Sampler::of(&position, &options)? {
         Sampling::Ready(sampler) => sampler,
         refusal => return Ok(no_sample(&name, matches!(refusal, Sampling::Inconsistent))),
     };
-    batch.write(&output, Some(engine.thread_count()), |number| {
+    batch.write(&output, Some(settings.thread_count()), |number| {
         let name = format!("layout-s{}-{number:06}", batch.seed);
         Ok(Ok(output.render_sample(name, &position, sampler.layout(batch.seed, number))?))
     })
@@ -346,15 +349,15 @@ fn problem_layouts(
     name: &str,
     problem: &NamedProblem,
     batch: &BatchArgs,
-    engine: &EngineArgs,
+    settings: &Settings,
 ) -> CommandResult {
     let output = batch.output(true, None, Format::Jsonl)?;
     ensure!(output.format == Format::Jsonl, "a problem has no grid, so its layouts are written as jsonl");
-    let sampler = match ProblemSampler::of(problem, &engine.options()) {
+    let sampler = match ProblemSampler::of(problem, &settings.threaded()) {
         Ok(Some(sampler)) => sampler,
         refusal => return Ok(no_sample(name, refusal.is_ok())),
     };
-    batch.write(&output, Some(engine.thread_count()), |number| {
+    batch.write(&output, Some(settings.thread_count()), |number| {
         let name = format!("layout-s{}-{number:06}", batch.seed);
         Ok(Ok(Rendered::of_line(sampler.line(&name, batch.seed, number), name)))
     })
@@ -368,17 +371,17 @@ fn no_sample(name: &str, is_inconsistent: bool) -> Exit {
     }
 }
 
-fn graded(input: &InputArgs, filter: &HardnessFilter, engine: &EngineArgs) -> CommandResult {
+fn graded(input: &InputArgs, filter: &HardnessFilter, settings: &Settings) -> CommandResult {
     let output = Output {
         format: Format::Jsonl,
         legend: Legend::default(),
         folder: None,
         layout: false,
-        hardness: Some(engine.options()),
+        hardness: Some(settings.threaded()),
     };
     let mut stream = boards_out(output.format)?;
     let mut exit = Exit::Done;
-    for item in input.items(&engine.options()) {
+    for item in input.items(settings) {
         let named = |position| Item { name: item.name.clone(), ..Item::new(position, None) };
         exit = exit.max(match item.position.and_then(|position| output.render_if(named(position), filter)) {
             Ok(Some(rendered)) => store(&output, &rendered, &mut stream)?,

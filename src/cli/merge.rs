@@ -10,7 +10,7 @@ use super::simulate::OutputArgs;
 use crate::formats::save::{Content, Destinations};
 use crate::lab::bench;
 use crate::lab::run::Shards;
-use crate::lab::simulate;
+use crate::lab::{simulate, split};
 
 /// Join the journals of a run's shards into the result of the whole run
 ///
@@ -40,13 +40,13 @@ pub fn run(args: Args) -> CommandResult {
         bench::COMMAND => super::bench::merge(&shards, args.output, args.report),
         _ if args.report.is_some() => bail!("--html (or --report) is for the journals of `bench`"),
         simulate::COMMAND => super::simulate::merge(&shards, &args.output),
-        analyze::long::COMMAND | analyze::split::COMMAND
+        analyze::long::COMMAND | split::COMMAND
             if args.output.csv.is_some() || args.output.plot.is_some() =>
         {
             bail!("these are journals of `analyze`, and --csv and --plot apply only to simulations")
         }
         analyze::long::COMMAND => analyze::long::merge(&shards, args.output.json),
-        analyze::split::COMMAND => analyze::split::merge(&shards, args.output.json),
+        split::COMMAND => analyze::merge_split(&shards, args.output.json),
         other => bail!("this release cannot merge the journals of `{other}`"),
     }
 }

@@ -1,12 +1,11 @@
 //! `mineproof query`.
 
 use super::answer::{Printer, Printout, answer_in_order};
-use super::engine::EngineArgs;
-use super::exit::{CommandResult, Exit};
-use super::input::InputArgs;
-use crate::render::query::QueryReport;
-use crate::request::{Labels, QueryAnswer, Question};
-use crate::{Arithmetic, Compiled, Options, Result};
+use super::exit::CommandResult;
+use super::input::{InputArgs, SubjectItem};
+use super::options::OptionArgs;
+use crate::request::Question;
+use crate::request::options::{THREADS, taken};
 
 /// Ask about several cells at once, or list the layouts, perhaps under assumptions
 ///
@@ -26,66 +25,26 @@ pub struct Args {
     /// Up to N layouts, and how many there are
     #[arg(long, value_name = "N", group = "question")]
     list: Option<usize>,
-    #[command(flatten)]
-    assume: super::assume::AssumeArgs,
     /// Print one JSON object a position
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    engine: EngineArgs,
+    settings: OptionArgs<{ taken::QUERY | THREADS }>,
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let options = Options { arithmetic: Arithmetic::Exact, ..args.engine.options() };
-    let (mut printer, threads) = (Printer::new(args.json), args.engine.thread_count());
+    let table = args.joint.map(Question::Joint).or(args.mines_in.map(Question::MinesIn));
+    let question = table.unwrap_or(Question::List(args.list.unwrap_or(0)));
+    let (settings, options, mut printer) =
+        (&args.settings, args.settings.threaded(), Printer::new(args.json));
+    let answer = |SubjectItem { name, subject, time_spent }| {
+        Printout::of(&name, subject, args.json, |subject| {
+            Ok(question
+                .answer((&name, subject), settings, &options.after(time_spent).start(), args.json)?
+                .into())
+        })
+    };
     let print = |answer| printer.print_for(&args.input, answer);
-    if let Some(problems) = args.input.read.problems(&args.input.inputs, &options)? {
-        let answer = |(name, problem): super::input::ProblemItem| {
-            Printout::of(&name, &problem, args.json, |named| {
-                args.answer(&name, Labels::Names(&named.cells), &options, |options| {
-                    named.problem.compile(options)
-                })
-            })
-        };
-        answer_in_order(problems, threads, answer, print)?;
-    } else {
-        let answer = |item: super::input::Item| {
-            Printout::to(&item, args.json, |position| {
-                args.answer(
-                    &item.name,
-                    Labels::Grid(position.grid()),
-                    &options.after(item.time_spent),
-                    |options| position.compile(options),
-                )
-            })
-        };
-        answer_in_order(args.input.items(&options), threads, answer, print)?;
-    }
+    answer_in_order(args.input.subjects(settings), settings.thread_count(), answer, print)?;
     Ok(printer.exit)
-}
-
-impl Args {
-    fn question(&self) -> Question {
-        let table = self.joint.clone().map(Question::Joint).or(self.mines_in.clone().map(Question::MinesIn));
-        table.unwrap_or(Question::List(self.list.unwrap_or(0)))
-    }
-
-    fn answer(
-        &self,
-        name: &str,
-        labels: Labels,
-        options: &Options,
-        compile: impl FnOnce(&Options) -> Result<Compiled>,
-    ) -> anyhow::Result<Printout> {
-        let (question, options) = (self.question(), options.start());
-        question.cells(labels)?;
-        let answer = question.ask(&compile(&options)?, labels, &self.assume.assume)?;
-        let report = QueryReport::new(name, labels, answer, &options.budget());
-        let exit = match report.answer {
-            QueryAnswer::Found { .. } => Exit::Done,
-            QueryAnswer::Inconsistent { .. } => Exit::Finding,
-            QueryAnswer::Stopped(_) => Exit::Limit,
-        };
-        Ok(Printout { text: if self.json { report.json() } else { report.text() }, complaint: None, exit })
-    }
 }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::iter;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
@@ -11,18 +10,19 @@ use anyhow::{bail, ensure};
 use super::answer::{Printer, Printout, answer_in_order};
 use super::exit::{CommandResult, Exit};
 use super::input::InputArgs;
-use super::limits::LimitArgs;
+use super::options::OptionArgs;
 use crate::error::Error;
 use crate::formats::save::{self, Content, Destinations};
 use crate::formats::{GameEntries, GameEntry, folder, read_games};
 use crate::play::{Effort, ReviewOptions, review};
 use crate::render::review::{self as render, Film, ReviewReport};
+use crate::request::options::{THREADS, taken};
 
 /// Grade every click of a game, and say why it was lost
 ///
 /// A game is a replay (AVF, RMV, MVF, EVF or RAWVF) or a line that `simulate --record` wrote.
 #[derive(clap::Args)]
-#[command(mut_arg("time_limit", |limit| limit.help("Time allowed for each game; inf for no limit")))]
+#[command(mut_arg("time-limit", |limit| limit.help("Time allowed for each game; inf for no limit")))]
 pub struct Args {
     /// Replays, files of recorded games, folders of those, or - for standard input
     #[arg(value_name = "GAME", default_value = "-")]
@@ -43,23 +43,20 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Effort::REVIEW)]
     effort: Effort,
     #[command(flatten)]
-    limits: LimitArgs,
-    /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    settings: OptionArgs<{ taken::LIMITS | THREADS }>,
 }
 
 pub fn run(args: Args) -> CommandResult {
     Destinations::sparing(&args.inputs).claim(Content::Report, &args.html)?;
     let options = ReviewOptions {
-        analysis: args.limits.options(),
+        analysis: args.settings.engine.clone(),
         chances: (!args.no_chances).then_some(args.effort),
         heat_maps: args.html.is_some(),
     };
     let is_chosen = |entry: &GameEntry| {
         args.game.is_none() || entry.record.as_ref().map_or(true, |record| record.game() == args.game)
     };
-    let input = InputArgs { inputs: args.inputs.clone(), ..InputArgs::default() };
+    let input = InputArgs { inputs: args.inputs.clone() };
     let mut page_cells = 0;
     let games = args.inputs.iter().flat_map(|input| open(input)).filter(is_chosen).map(|entry| {
         let for_page = entry.record.as_ref().ok().filter(|_| options.heat_maps);
@@ -68,7 +65,7 @@ pub fn run(args: Args) -> CommandResult {
     let (mut printer, mut films, mut count) = (Printer::new(args.json), Vec::new(), 0);
     answer_in_order(
         games,
-        crate::threads::count(args.threads.map(NonZeroUsize::get)),
+        args.settings.thread_count(),
         |entry| entry.map(|entry| answer(&entry, &options, args.json)),
         |answer| {
             let (printout, film) = answer?;

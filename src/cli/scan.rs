@@ -9,8 +9,8 @@ use image::{ImageFormat, RgbImage};
 
 use super::answer::Printout;
 use super::exit::{CommandResult, Exit, tell};
-use super::input::ReadArgs;
-use super::limits::LimitArgs;
+use super::input::InputArgs;
+use super::options::LimitArgs;
 use super::stdout::out;
 use crate::analysis::{Analysis, Flags, Options, Status, analyze};
 use crate::board::{Position, Tile};
@@ -18,6 +18,7 @@ use crate::formats::save::{self, Content, Destinations};
 use crate::formats::{lost, mine, source, stream};
 use crate::render::json;
 use crate::render::terminal::printable;
+use crate::request::Settings;
 use crate::screen::{self, ScanJson, SeenBoard, Skin, Stage};
 
 /// Read the position in a screenshot, and print it as .mine text
@@ -69,7 +70,7 @@ fn scan(args: &Args, name: &str) -> anyhow::Result<Printout> {
         .claim(Content::Picture, &args.overlay)?
         .claim(Content::Skin, skin_to_write)?;
     let bytes = load(&args.screenshot)?;
-    let options = Options { flags: args.flags, ..args.limits.options() };
+    let options = Options { flags: args.flags, ..args.limits.engine.clone() };
     if let (Some(truth), Some(file)) = (&args.learn, &args.skin) {
         return learn(&bytes, truth, file, options);
     }
@@ -136,7 +137,9 @@ fn load(path: &Path) -> anyhow::Result<Vec<u8>> {
 }
 
 fn learn(screenshot: &[u8], truth: &Path, file: &Path, options: Options) -> anyhow::Result<Printout> {
-    let lesson = source::only(ReadArgs::default().entries(&[truth.to_owned()]));
+    let mut settings = Settings::default();
+    settings.read.scanner = Some(screen::scanner(&options));
+    let lesson = source::only(InputArgs::of(truth).entries(&settings));
     let lesson = lesson.with_context(|| truth.display().to_string())?;
     // A `?` that was left in would be read as hidden, and teach the skin to misread that cell's digit.
     ensure!(

@@ -19,6 +19,7 @@ use crate::lab::run::Shards;
 use crate::lab::simulate::sweep::{self, Densities};
 use crate::lab::simulate::{Bulletin, Entrant, Report, Simulation, Venue, chart, csv, text};
 use crate::play::{Board, Effort, FirstClick, Rules, Strategy};
+use crate::request::options::seconds;
 
 /// Play seeded games, on one board or a sweep of them, and report how many are won
 ///
@@ -78,8 +79,9 @@ pub struct Args {
     #[arg(long, value_name = "MIB")]
     memory_limit: Option<usize>,
     /// Time for one game; a game that needs more is reported as unfinished
-    #[arg(long, value_name = "SECONDS", value_parser = super::limits::seconds, default_value = "inf")]
-    time_limit: f64,
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "inf")]
+    // Written in full, so that clap takes the `Option` for the value, and not for its absence.
+    time_limit: std::option::Option<Duration>,
     /// Threads to use; the result is the same [default: one for each core; with --solver 1, as each runs a copy of it]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -127,7 +129,7 @@ pub fn run(args: Args) -> CommandResult {
     simulation.effort = args.effort.unwrap_or(simulation.effort);
     simulation.cores = args.cores;
     simulation.memory_limit = args.memory_limit.map(|mib| mib.saturating_mul(1 << 20));
-    simulation.time_limit = Duration::try_from_secs_f64(args.time_limit).ok();
+    simulation.time_limit = args.time_limit;
     let timeout = Duration::from_secs_f64(args.timeout);
     simulation.solver = args.solver.map(|command| Entrant { command, timeout });
     simulation.record = args.output.record.is_some();

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use serde::Serialize;
 
 use super::exit::{CommandResult, Exit, tell};
-use super::limits::LimitArgs;
+use super::options::LimitArgs;
 use super::stdout;
 use crate::formats::{stream, text};
 use crate::stone::{self, Game};
@@ -45,7 +45,7 @@ struct StoneJson {
 
 pub fn run(args: Args) -> CommandResult {
     let mut out = BufWriter::new(stdout::out());
-    let (mut exit, options) = (Exit::Done, args.limits.options());
+    let (mut exit, options) = (Exit::Done, args.limits.engine.clone());
     if let Some((white, black)) = args.white.zip(args.black) {
         let game = Game::new(white, black)?;
         writeln!(out, "{}", if args.json { json(game, &options, &mut exit)? } else { for_a_person(game) })?;

@@ -66,7 +66,9 @@ pub(super) fn board(value: &Value, legend: &Legend) -> (Option<String>, Result<R
     let reading = match value {
         Value::Array(rows) => array(rows, legend),
         Value::Object(fields) if fields.contains_key("rules") => Err(invalid(rules::NO_GEOMETRY)),
-        Value::Object(fields) if fields.contains_key(problem::MARK) => Err(invalid(problem::NO_GRID)),
+        Value::Object(fields) if fields.contains_key(problem::MARK) => {
+            Err(crate::Error::NoGrid(Box::new(value.clone())))
+        }
         Value::Object(fields) if foreign::is_foreign(fields) => foreign::read(fields, legend),
         _ => Record::deserialize(value)
             .map_err(|why| invalid(format!("expected an array of rows or a position: {why}")))

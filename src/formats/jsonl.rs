@@ -157,7 +157,10 @@ pub(super) fn entries<R: BufRead>(
 }
 
 fn parse(line: &str, number: usize, legend: &Legend) -> (Option<String>, Result<Reading>) {
-    let placed = |why: Error| syntax(number, None, why.to_string());
+    let placed = |why: Error| match why {
+        Error::NoGrid(_) => why,
+        _ => syntax(number, None, why.to_string()),
+    };
     if let Err(why) = json::check_size(line) {
         return (None, Err(placed(why)));
     }

@@ -15,7 +15,7 @@ use std::str::FromStr;
 use num_rational::BigRational;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::density::exact_number;
@@ -29,8 +29,6 @@ use crate::problem::{Constraint, Prior, Problem};
 /// The field by which a problem is known, and its value in this version of the format.
 pub(crate) const MARK: &str = "mineproof_problem";
 const VERSION: u64 = 1;
-pub(crate) const NO_GRID: &str = "this is a problem with no grid, and a board is needed here: `analyze`, `query`, \
-    `export` and `generate layouts` take it with --from problem";
 
 /// A problem with the names of its cells.
 #[derive(Debug, Clone, Deserialize)]
@@ -43,6 +41,15 @@ pub struct NamedProblem {
     pub cells: Vec<String>,
     /// Its constraints are in the order of the file.
     pub problem: Problem,
+}
+
+/// A JSON object with a value for each cell, in the cells' order.
+pub(crate) struct ByName<'a, T>(pub &'a [String], pub Vec<T>);
+
+impl<T: Serialize> Serialize for ByName<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().zip(&self.1))
+    }
 }
 
 #[derive(Serialize, Deserialize)]

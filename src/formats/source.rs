@@ -126,7 +126,7 @@ fn text(bytes: Vec<u8>, name: String, format: Option<Format>, options: &ReadOpti
     let totalled = |reading: Result<Reading>| reading.map(|reading| total::in_text(reading, &text, legend));
     Ok(match format {
         Format::Mine => several(name, mine::read(&text, legend).map(|found| (None, found))),
-        Format::Json | Format::Jsonl => {
+        Format::Json | Format::Jsonl | Format::Problem => {
             let (place, bare) = (lines(&text).find_map(total::in_remark), without_remarks(&text));
             let heeding = |reading| total::doubting(reading, place.as_deref());
             several(name, json::read(&bare, legend)?.map(|(name, reading)| (name, reading.map(heeding))))
@@ -135,7 +135,6 @@ fn text(bytes: Vec<u8>, name: String, format: Option<Format>, options: &ReadOpti
         Format::Csv => one(name, totalled(csv::read(&text, legend))),
         Format::Dzn => one(name, totalled(dzn::read(&text, legend))),
         Format::Rules => return Err(invalid(rules::NO_GEOMETRY)),
-        Format::Problem => return Err(invalid(super::problem::NO_GRID)),
         Format::Npy | Format::Mbf | Format::Replay => {
             return Err(invalid("this is text, not a NumPy .npy file"));
         }

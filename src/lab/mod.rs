@@ -11,6 +11,8 @@ pub(crate) mod run;
 mod sample;
 pub mod simulate;
 pub(crate) mod solver;
+#[cfg(feature = "cli")]
+pub(crate) mod split;
 pub(crate) mod suite;
 mod text_table;
 

@@ -5,11 +5,10 @@ use crate::board::{Grid, Layout, Position};
 use crate::budget::Limit;
 use crate::count;
 use crate::error::{Error, Result};
-use crate::formats::problem::NamedProblem;
+use crate::formats::problem::{ByName, NamedProblem};
 use crate::play::Dice;
 use crate::problem::Problem;
 use crate::render::json;
-use crate::render::problem::ByName;
 
 /// Draws the layouts that fit a position, each with exactly the same chance.
 ///

@@ -4,11 +4,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::errors::{check, warn_if_rough};
-use super::interrupt::interruptible;
-use super::settings::{self, Argument, Keywords, Settings};
+use super::interrupt::on_threads;
+use super::settings::{self, Argument, Keywords, Settings, taken};
 use super::{Pair, board, fraction, pair, result};
 use crate::play::{self, AdviceOptions, Effort};
 use crate::render::advice::AdviceReport;
+use crate::request::options::{ONLY, THREADS};
 
 /// Finds the move most likely to win the game, which is often not the safest.
 ///
@@ -32,11 +33,9 @@ pub fn advise<'py>(
         Ok(is_wanted) => Ok(is_wanted.then_some(None)),
         Err(_) => Ok(Some(Some(settings::cell(value)?))),
     })?;
-    let assumptions = keywords.assumptions()?;
-    let settings = Settings::new(mines, legend, options)?;
-    let (position, engine) =
-        (board::assumed_position(board, &settings, &assumptions)?, settings.engine.start());
-    let advice = interruptible(py, &engine, |analysis| {
+    let settings = Settings::new(taken::ADVISE | ONLY | THREADS, mines, legend, options)?;
+    let (position, engine) = (board::assumed_position(board, &settings)?, settings.engine.start());
+    let advice = on_threads(py, settings.threads, &engine, |analysis| {
         let analysis = analysis.clone();
         play::advise(&position, &AdviceOptions { analysis, first_click, effort, moves: moves.clone() })
     })??;
@@ -45,8 +44,10 @@ pub fn advise<'py>(
     let best = advice.best.map(|(cell, _)| cell);
     let mut report = AdviceReport { name: "board", advice: &advice, moves: &moves, numbers: None };
     if let Some(cell) = asked.flatten().and_then(|cell| cell.or(best)) {
-        report.numbers =
-            Some((cell, interruptible(py, &engine, |options| play::numbers(&position, cell, options))???));
+        report.numbers = Some((
+            cell,
+            on_threads(py, settings.threads, &engine, |options| play::numbers(&position, cell, options))???,
+        ));
     }
     let exact = |chance: &crate::BigRational| fraction(py, chance.clone());
     let win = advice.win.as_ref().map(exact).transpose()?;

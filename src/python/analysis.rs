@@ -1,5 +1,6 @@
 //! `analyze` and its result.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -11,14 +12,17 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
-use super::errors::{forced, warn_if_rough};
-use super::interrupt::briefly_then_interruptible;
-use super::settings::{Argument, Keywords, Settings};
+use super::errors::{contradicted, forced, in_keywords, warn_if_rough};
+use super::interrupt::on_threads;
+use super::settings::{Argument, Keywords, Settings, taken};
 use super::solved::{PickledAnalysis, Solved};
-use super::{Pair, board, fraction, name_of, pair, pickle, problem};
-use crate::analysis::{self as engine, Status};
-use crate::board::Cell;
-use crate::budget::Limit;
+use super::{Pair, board, fraction, from_json, name_of, pair, pickle, problem, result};
+use crate::lab::run::{RunPart, Shards};
+use crate::lab::split::{self, SplitEnd};
+use crate::render::json;
+use crate::request::options::{PARTS, SPLIT, THREADS};
+use crate::request::{Answer, Style};
+use crate::{Cell, Error, Options};
 
 /// Every forced cell and every probability of a position. A cell is `(row, col)`.
 #[pyclass(frozen, module = "mineproof")]
@@ -134,6 +138,12 @@ impl Analysis {
         self.solved.analysis.safest().map(pair)
     }
 
+    /// With `stats=True`, what the count did, as a dict; otherwise None.
+    #[getter]
+    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.solved.stats().map(|stats| from_json(py, &stats)).transpose()
+    }
+
     /// The numbers of rows and columns.
     #[getter]
     fn shape(&self) -> Pair {
@@ -184,7 +194,11 @@ impl Analysis {
 /// The options are topology, click, format, density, flags ("trust", "ignore"), only ("forced",
 /// "probabilities"), arithmetic ("auto", "exact", "float"), time_limit (seconds) and memory_limit (MiB).
 /// estimate=True allows an estimate where a count is past the limits, and "always" does not try to count;
-/// estimate_error is its target.
+/// estimate_error is its target. threads shares one large count, stats=True fills in `.stats`, and plan_seed
+/// picks another plan. dry_run=True counts nothing, and gives a Forecast.
+///
+/// split=True counts exactly, in about `parts` parts, which a `journal` records. With shard="I/N" it counts only
+/// its share of them, and gives None: see `merge`.
 ///
 /// `assume` is a dict from cells to "mine", "safe" or the number shown. A problem with no grid, as a dict or a
 /// file, takes the place of a board and gives a ProblemAnalysis.
@@ -198,24 +212,60 @@ pub fn analyze<'py>(
     legend: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let assumptions = Keywords(options).assumptions()?;
-    let settings = Settings::new(mines, legend, options)?;
-    if let Some(named) = problem::read(board, &settings)? {
-        return problem::analyze(board.py(), named, &assumptions, &settings.engine);
+    let (py, keywords) = (board.py(), Keywords(options));
+    let part = RunPart { journal: keywords.get("journal")?, shard: keywords.parsed("shard")? };
+    let settings = Settings::new(taken::ANALYZE | THREADS | SPLIT | PARTS, mines, legend, options)?;
+    if !settings.split && (part.journal.is_some() || part.shard.is_some()) {
+        return Err(PyValueError::new_err("journal and shard go with split=True"));
     }
-    let position = board::assumed_position(board, &settings, &assumptions)?;
-    let analysis = briefly_then_interruptible(
-        board.py(),
-        &settings.engine,
-        |options| engine::analyze(&position, options),
-        |found| {
-            // The short time may be the only reason for an estimate, or for the cells that it left unproved.
-            let is_hurried =
-                |status: &Status| matches!(status, Status::Partial(Limit::Time) | Status::Estimated(_));
-            found.as_ref().is_ok_and(|found| is_hurried(found.status()) || found.no_estimate().is_some())
-        },
-    )??;
-    warn_if_rough(board.py(), &analysis)?;
-    let position = settings.engine.with_prior(&position).into_owned();
-    Analysis::new(board.py(), Arc::new(Solved::new(position, analysis)))?.into_bound_py_any(board.py())
+    let (subject, engine) = (board::subject(board, &settings)?.without_rules()?, &settings.engine);
+    if !settings.split {
+        let answer =
+            on_threads(py, settings.threads, engine, |options| subject.analyze(&settings, options))??;
+        return result_of(py, answer, engine);
+    }
+    let count = |options: &Options| split::count(("board", subject), &settings, false, &part, None, options);
+    match on_threads(py, settings.threads, engine, count)?.map_err(failure)? {
+        SplitEnd::Whole(answer) => result_of(py, answer, &split::unlimited()),
+        SplitEnd::Shard { .. } => Ok(py.None().into_bound(py)),
+        SplitEnd::Stopped(limit, why) => board::warn(py, &why).and(Err(limit.into())),
+    }
+}
+
+/// Adds up the journals of all the shards of a split count, and gives what `analyze` would.
+#[pyfunction]
+pub fn merge(py: Python<'_>, journals: Vec<PathBuf>) -> PyResult<Bound<'_, PyAny>> {
+    if journals.is_empty() {
+        return Err(PyValueError::new_err("give a journal for each shard"));
+    }
+    let shards = Shards::open(&journals)?;
+    if shards.command() != split::COMMAND {
+        return Err(PyValueError::new_err("these are not journals of a split count: use `mineproof merge`"));
+    }
+    result_of(py, py.detach(|| split::merge(&shards)).map_err(failure)?.2, &split::unlimited())
+}
+
+fn failure(error: anyhow::Error) -> PyErr {
+    error
+        .downcast::<Error>()
+        .map_or_else(|other| PyValueError::new_err(in_keywords(&format!("{other:#}"))), PyErr::from)
+}
+
+fn result_of<'py>(py: Python<'py>, answer: Answer, options: &Options) -> PyResult<Bound<'py, PyAny>> {
+    match answer {
+        Answer::Board(position, analysis) => {
+            warn_if_rough(py, &analysis)?;
+            Analysis::new(py, Arc::new(Solved::new(position, analysis)))?.into_bound_py_any(py)
+        }
+        Answer::Problem(named, compiled) => problem::analysis(py, &named, compiled, options),
+        Answer::Rules(..) => {
+            Err(PyValueError::new_err("`mineproof merge` gives minesweepr's response to rules"))
+        }
+        Answer::Contradiction(cell) => Err(contradicted(cell)),
+        Answer::Forecast(Err(limit)) => Err(limit.into()),
+        Answer::Forecast(Ok(_)) => {
+            let mut report = answer.report("board", Style::default(), options)?;
+            result(py, "Forecast", (json::line(&report), answer.text(&mut report, Style::default(), options)))
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use numpy::{Element, PyArray1, PyArray3, PyArrayMethods};
-use pyo3::exceptions::{PyIndexError, PyOSError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyDict, PyString};
@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::analysis::{Analysis, not_counted};
 use super::errors::warn_if_rough;
-use super::interrupt::interruptible;
-use super::settings::{Argument, Settings, count};
+use super::interrupt::{interruptible, pool};
+use super::settings::{Argument, Settings, count, taken};
 use super::solved::{PickledAnalysis, Solved};
 use super::{board, pickle};
 use crate::analysis::{self as engine, Options, Scope, Status};
@@ -20,6 +20,7 @@ use crate::board::Position;
 use crate::budget::Limit;
 use crate::error::Result;
 use crate::formats::{ReadOptions, folder};
+use crate::request::options::{ASSUME, DRY_RUN};
 
 /// The analyses of a batch: as N x H x W arrays, or one by one with `batch[i]`.
 ///
@@ -234,15 +235,13 @@ pub fn analyze_many(
     let py = boards.py();
     let totals = mines.filter(|mines| mines.len().is_ok());
     let total = mines.filter(|_| totals.is_none()).map(|mines| mines.extract()).transpose()?;
-    let settings = Settings::new(total, legend, options)?;
+    let settings = Settings::new(taken::ANALYZE & !(ASSUME | DRY_RUN), total, legend, options)?;
     let mut positions: Vec<Position> =
         positions(boards, &settings.read)?.into_iter().map(|named| named.1).collect();
     if let Some(totals) = totals {
         positions = with_totals(positions, totals)?;
     }
-    // A pool for each call, because the global one would hang in a forked data loader.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count("threads", threads.unwrap_or(0))?).build();
-    let pool = pool.map_err(|error| PyOSError::new_err(error.to_string()))?;
+    let pool = pool(count("threads", threads.unwrap_or(0))?)?;
     let boards =
         interruptible(py, &settings.engine, |options| pool.install(|| solve_all(positions, options)))??;
     let batch = Batch::new(boards.unwrap_or_default(), settings.engine.scope != Scope::Forced);

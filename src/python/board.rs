@@ -8,12 +8,14 @@ use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
-use super::errors::{contradiction, in_keywords};
+use super::errors::{contradicted, in_keywords};
 use super::game::Game;
-use super::settings::{self, Argument, Settings};
+use super::problem;
+use super::settings::{self, Argument, Settings, taken};
 use crate::board::{Grid, Position};
 use crate::formats::cells::{Cells, Symbol};
 use crate::formats::{self, Board, Format, Legend, ReadOptions, Reading, WriteOptions, source, tokens};
+use crate::request::{Assumed, Subject};
 use crate::wording::counted;
 
 pub fn position(board: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Position> {
@@ -21,20 +23,23 @@ pub fn position(board: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Pos
 }
 
 /// The position with assumptions written on it.
-pub fn assumed_position(
-    board: &Bound<'_, PyAny>,
-    settings: &Settings,
-    assumptions: &[String],
-) -> PyResult<Position> {
-    let position = position(board, &settings.read)?;
-    if assumptions.is_empty() {
-        return Ok(position);
-    }
-    let assumptions: Vec<_> = assumptions.iter().map(|it| it.parse()).collect::<Result<_, _>>()?;
-    position.assuming(&assumptions, &settings.engine)?.map_err(|cell| {
-        let message = format!("what is assumed of {cell} contradicts its tile, or another assumption");
-        contradiction(message, vec![super::pair(cell)])
+pub fn assumed_position(board: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Position> {
+    settings.assumed(position(board, &settings.read)?)?.map_err(contradicted)
+}
+
+/// The board, the problem or the rules that `source` is.
+pub fn subject(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Subject> {
+    Ok(match problem::text(source, settings)? {
+        Some(text) => {
+            Subject::parse(&text, settings.read.format == Some(Format::Rules))?.checked(settings)?
+        }
+        None => Subject::Board(position(source, &settings.read)?),
     })
+}
+
+/// The same, with assumptions written into it.
+pub fn assumed(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Assumed> {
+    subject(source, settings)?.assuming(settings)?.map_err(contradicted)
 }
 
 /// The board, once its notes have become warnings.
@@ -208,7 +213,7 @@ pub fn convert<'py>(
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, format) = (board.py(), settings::choice("to", to)?);
-    let settings = Settings::new(mines, legend, options)?;
+    let settings = Settings::new(taken::READING, mines, legend, options)?;
     let legend = to_legend.or(legend).map(settings::legend).transpose()?.unwrap_or_default();
     let board = noted(py, read(board, &settings.read)?)?;
     let written = formats::write(&board, format, &WriteOptions { legend, name: "board".into() })?;

@@ -8,17 +8,18 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 
-use super::errors::{contradiction, refuse_impossible};
-use super::interrupt::briefly_then_interruptible;
-use super::settings::{self, Argument, Settings};
-use super::{board, fraction, pickle, problem};
-use crate::analysis::{self as engine, Distribution, Estimation, Options, Scope};
+use super::errors::{contradicted, contradiction, refuse_impossible};
+use super::interrupt::on_threads;
+use super::settings::{self, Argument, Keywords, Settings, taken};
+use super::{board, fraction, from_json, pickle, problem};
+use crate::analysis::{self as engine, Distribution, Options, Scope};
 use crate::board::Grid;
 use crate::budget::Limit;
 use crate::count::Arithmetic;
 use crate::error::Result;
 use crate::formats::{Format, jsonl};
-use crate::request::Labels;
+use crate::request::options::{ARITHMETIC, ONLY, THREADS};
+use crate::request::{self, Assumed, Labels};
 
 /// What was compiled, which all the results of `assume` share.
 struct Subject {
@@ -27,6 +28,7 @@ struct Subject {
     names: Vec<String>,
     /// Each question has the whole of these limits.
     options: Options,
+    threads: Option<usize>,
     /// The position or the problem as JSON, and the keywords that would compile it again.
     recipe: (String, Py<PyDict>),
 }
@@ -52,18 +54,13 @@ impl Compiled {
         pyo3::sync::MutexExt::lock_py_attached(&self.compiled, py).unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work<T: Send>(
-        &self,
-        py: Python<'_>,
-        question: impl Fn(&engine::Compiled) -> T + Sync,
-        ran_out_of_time: impl Fn(&T) -> bool,
-    ) -> PyResult<T> {
+    fn work<T: Send>(&self, py: Python<'_>, question: impl Fn(&engine::Compiled) -> T + Sync) -> PyResult<T> {
         let work = |options: &Options| {
             let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
             compiled.options = options.clone();
             question(&compiled)
         };
-        briefly_then_interruptible(py, &self.subject.options, work, ran_out_of_time)
+        on_threads(py, self.subject.threads, &self.subject.options, work)
     }
 
     fn ask<T: Send>(
@@ -71,7 +68,7 @@ impl Compiled {
         py: Python<'_>,
         question: impl Fn(&engine::Compiled) -> Result<std::result::Result<T, Limit>> + Sync,
     ) -> PyResult<T> {
-        Ok(self.work(py, question, |answer| matches!(answer, Ok(Err(Limit::Time))))???)
+        Ok(self.work(py, question)???)
     }
 
     fn cells(&self, cells: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
@@ -92,8 +89,8 @@ impl Compiled {
     }
 
     fn assuming(&self, py: Python<'_>, assumptions: Vec<String>) -> PyResult<Self> {
-        let compiled = self.work(py, |it| self.labels().assume(it, &assumptions), problem::is_hurried)??;
-        problem::check_limit(py, &compiled, self.labels())?;
+        let compiled = self.work(py, |it| self.labels().assume(it, &assumptions))??;
+        problem::check_limit(py, &compiled, self.labels(), &self.subject.options)?;
         if compiled.is_consistent() == Ok(false) {
             return Err(contradiction("the assumptions cannot hold".into(), Vec::new()));
         }
@@ -208,6 +205,13 @@ impl Compiled {
         problem::forced(py, &self.lock(py), self.labels())
     }
 
+    /// With `stats=True`, what the count did, as a dict; otherwise None.
+    #[getter]
+    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let stats = self.lock(py).stats().map(request::stats_json);
+        stats.map(|stats| from_json(py, &stats.to_string())).transpose()
+    }
+
     fn __repr__(&self) -> String {
         let subject = match self.subject.grid {
             Some(grid) => format!("{}x{}", grid.width(), grid.height()),
@@ -242,37 +246,33 @@ pub fn compile(
     legend: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Compiled> {
-    let (py, mut settings) = (board.py(), Settings::new(mines, legend, options)?);
-    let engine = &mut settings.engine;
-    if engine.scope == Scope::Forced
-        || engine.arithmetic == Arithmetic::Float
-        || engine.estimate != Estimation::Never
-    {
-        return Err(PyValueError::new_err(
-            "compile counts exactly, so it takes no only='forced', floats or estimate",
-        ));
+    // The assumptions are no part of the recipe, and are added to what was compiled without them.
+    let (py, assumptions) = (board.py(), Keywords(options).with("assume", assumptions)?);
+    let mut settings = Settings::new(taken::QUERY | ARITHMETIC | ONLY | THREADS, mines, legend, options)?;
+    if settings.engine.scope == Scope::Forced || settings.engine.arithmetic == Arithmetic::Float {
+        return Err(PyValueError::new_err("compile counts exactly, so it takes no only='forced' or floats"));
     }
-    engine.arithmetic = Arithmetic::Exact;
+    settings.engine.arithmetic = Arithmetic::Exact;
+    let (subject, engine) = (board::subject(board, &settings)?.without_rules()?, &settings.engine);
+    let mut compiled = on_threads(py, settings.threads, engine, |options| subject.compile(options))??;
     let keywords = options.map_or_else(|| Ok(PyDict::new(py)), PyDictMethods::copy)?;
-    let (text, grid, names, compiled) = match problem::text(board, &settings)? {
-        Some(text) => {
-            let named = problem::parse(&text, &settings)?;
-            let compiled = problem::compile(py, &named, named.problem.clue_count(), &settings.engine)?;
-            (text, None, named.cells, compiled)
+    let (text, grid, names) = match subject.assuming(&settings)?.map_err(contradicted)? {
+        Assumed::Problem(named) => {
+            problem::check(py, &named, &mut compiled, engine)?;
+            (problem::text(board, &settings)?.unwrap_or_default(), None, named.cells)
         }
-        None => {
-            let position = board::position(board, &settings.read)?;
-            let work = |options: &Options| position.compile(options);
-            let compiled = briefly_then_interruptible(py, &settings.engine, work, problem::is_hurried)??;
-            problem::check_limit(py, &compiled, Labels::Grid(position.grid()))?;
+        Assumed::Board(position) => {
+            problem::check_limit(py, &compiled, Labels::Grid(position.grid()), engine)?;
             if compiled.is_consistent() == Ok(false) {
-                return Err(refuse_impossible(py, &position, &settings.engine));
+                return Err(refuse_impossible(py, &position, engine));
             }
             keywords.set_item("format", Format::Jsonl.to_string())?;
             keywords.set_item("click", py.None())?;
-            (jsonl::to_line("board", &position), Some(position.grid()), Vec::new(), compiled)
+            (jsonl::to_line("board", &position), Some(position.grid()), Vec::new())
         }
     };
-    let subject = Subject { grid, names, options: settings.engine, recipe: (text, keywords.unbind()) };
-    Ok(Compiled { subject: Arc::new(subject), assumptions: Vec::new(), compiled: Mutex::new(compiled) })
+    let (threads, recipe) = (settings.threads, (text, keywords.unbind()));
+    let subject = Arc::new(Subject { grid, names, options: settings.engine, threads, recipe });
+    let compiled = Compiled { subject, assumptions: Vec::new(), compiled: Mutex::new(compiled) };
+    if let Some(assumptions) = assumptions { compiled.assuming(py, assumptions) } else { Ok(compiled) }
 }

@@ -7,10 +7,11 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::settings::{self, Argument, Keywords, Settings};
+use super::settings::{self, Argument, Keywords, Settings, taken};
 use super::{batch, callback, pickle, result};
 use crate::board::Position;
 use crate::lab::crosscheck::{self, Answer, FailureFiles, Mix};
+use crate::request::options::ARITHMETIC;
 
 /// Checks a function from a JSON request to a JSON answer.
 #[pyfunction]
@@ -38,7 +39,7 @@ pub fn run_crosscheck<'py>(
     }
     let count = keywords.count("count")?.unwrap_or_default();
     let mix = Mix::new(families, sizes, keywords.get("seed")?.unwrap_or_default())?;
-    let Settings { read, engine } = Settings::new(mines, legend, options)?;
+    let Settings { read, engine, .. } = Settings::new(taken::COUNTING | ARITHMETIC, mines, legend, options)?;
     settings.engine = engine;
     let generated = |index| {
         py.check_signals()?;

@@ -9,7 +9,7 @@ use crate::analysis::{Analysis, Options, Status, analyze};
 use crate::board::Position;
 use crate::budget::Limit;
 use crate::error::Error;
-use crate::formats::problem::NO_GRID;
+use crate::request::options::respelt;
 
 pyo3::import_exception!(mineproof._errors, InconsistentError);
 pyo3::import_exception!(mineproof._errors, LimitError);
@@ -18,6 +18,9 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
             Error::Internal(_) => PyRuntimeError::new_err(error.to_string()),
+            Error::NoGrid(_) => PyValueError::new_err(
+                "this is a problem with no grid: analyze, compile, sample and export take it",
+            ),
             Error::Limit(limit) => limit.into(),
             _ => PyValueError::new_err(in_keywords(&error.to_string())),
         }
@@ -33,10 +36,8 @@ impl From<Limit> for PyErr {
 
 /// A message with the command's flags spelt as Python's keywords.
 pub fn in_keywords(message: &str) -> String {
-    let message = message
-        .replace(NO_GRID, "this is a problem with no grid: analyze, compile, sample and export take it");
-    let flags = ["legend", "mines", "click", "topology", "steps", "stall", "tries", "min-core", "max-core"];
-    flags.iter().fold(message.replace("--from", "format="), |message, flag| {
+    let message = respelt(message, |row| super::settings::keyword(row) + "=");
+    ["steps", "stall", "tries", "min-core", "max-core", "journal"].iter().fold(message, |message, flag| {
         message.replace(&format!("--{flag}"), &format!("{}=", flag.replace('-', "_")))
     })
 }
@@ -80,6 +81,11 @@ pub fn warn_if_rough(py: Python<'_>, analysis: &Analysis) -> PyResult<()> {
         return Ok(());
     };
     board::warn(py, &format!("{limit} stopped the estimate at an error of {error:.1e}, above estimate_error"))
+}
+
+/// For an assumption that contradicts the tile on `cell`.
+pub fn contradicted(cell: crate::Cell) -> PyErr {
+    contradiction(crate::request::contradiction(cell), vec![pair(cell)])
 }
 
 /// For assumptions that cannot hold.

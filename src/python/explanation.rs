@@ -3,12 +3,13 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::interrupt::interruptible;
-use super::settings::{self, Argument, Keywords, Settings};
+use super::interrupt::on_threads;
+use super::settings::{self, Argument, Settings, taken};
 use super::{board, from_json, name_of, pickle};
 use crate::error::{Error, Result};
 use crate::proof;
 use crate::render::html::escape;
+use crate::request::options::THREADS;
 
 /// Stands for a page's title until the user gives one. Nothing else in a page has this character.
 const TITLE: &str = "\0";
@@ -100,7 +101,7 @@ impl Explanation {
 
 /// Derives each forced cell step by step, or with `cell=(row, col)` explains that one, forced or not.
 ///
-/// It takes what `analyze` does. An impossible position is explained, not raised.
+/// It takes the options of `analyze` that say what to count, and how. An impossible position is explained, not raised.
 #[pyfunction]
 #[pyo3(signature = (board, mines=None, legend=None, *, cell=None, **options))]
 pub fn explain(
@@ -110,11 +111,10 @@ pub fn explain(
     cell: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Explanation> {
-    let assumptions = Keywords(options).assumptions()?;
-    let settings = Settings::new(mines, legend, options)?;
-    let position = board::assumed_position(board, &settings, &assumptions)?;
+    let settings = Settings::new(taken::EXPLAIN | THREADS, mines, legend, options)?;
+    let position = board::assumed_position(board, &settings)?;
     let cell = cell.map(settings::cell).transpose()?;
-    let explanation = interruptible(board.py(), &settings.engine, |options| match cell {
+    let explanation = on_threads(board.py(), settings.threads, &settings.engine, |options| match cell {
         Some(cell) => proof::explain_cell(&position, cell, options),
         None => proof::explain(&position, options),
     })??;

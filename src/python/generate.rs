@@ -7,8 +7,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::errors::{in_keywords, refuse_impossible};
-use super::interrupt::interruptible;
-use super::settings::{self, Argument, Keywords, Settings};
+use super::interrupt::{interruptible, on_threads};
+use super::settings::{self, Argument, Keywords, Settings, taken};
 use super::{board, from_json, game, problem};
 use crate::analysis::Options;
 use crate::budget::Limit;
@@ -19,6 +19,8 @@ use crate::lab::generate::output::{Output, Rendered};
 use crate::lab::generate::{Family, Generator, Measure};
 use crate::lab::run::Run;
 use crate::lab::{ProblemSampler, Sampler, Sampling};
+use crate::request::Assumed;
+use crate::request::options::THREADS;
 
 /// The numbers of the items that are wanted.
 fn item_numbers(count: i64, keywords: &Keywords) -> PyResult<std::ops::Range<u64>> {
@@ -131,7 +133,7 @@ pub fn generate<'py>(
 /// Draws layouts that fit a position, each exactly as likely as any other, as an N x H x W array that is
 /// True on mines. They are those of `mineproof generate layouts`.
 ///
-/// It takes and raises what `analyze` does. `skip` is the number of the first draw. A problem's layouts
+/// It reads its board, and raises, as `analyze` does, and takes `assume`. `skip` is the number of the first draw. A problem's layouts
 /// are drawn by their weights, and are a list of dicts.
 #[pyfunction]
 #[pyo3(signature = (board, mines=None, legend=None, *, count=1, seed=0, **options))]
@@ -144,23 +146,31 @@ pub fn sample<'py>(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, numbers) = (board.py(), item_numbers(count, &Keywords(options))?);
-    let settings = Settings::new(mines, legend, options)?;
-    if let Some(named) = problem::read(board, &settings)? {
-        let Some(sampler) =
-            interruptible(py, &settings.engine, |options| ProblemSampler::of(&named, options))??
-        else {
-            problem::compile(py, &named, named.problem.clue_count(), &settings.engine)?;
-            return Err(Error::Internal("two counts disagree on whether a layout fits".into()).into());
-        };
-        let draw = |number| from_json(py, &sampler.line("", seed, number))?.get_item("layout");
-        return numbers.map(draw).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py);
-    }
-    let (position, engine) = (board::position(board, &settings.read)?, settings.engine.start());
+    let settings = Settings::new(taken::SAMPLE | THREADS, mines, legend, options)?;
+    let (threads, engine) = (settings.threads, settings.engine.start());
+    let position = match board::assumed(board, &settings)? {
+        Assumed::Board(position) => position,
+        Assumed::Problem(named) => {
+            let Some(sampler) =
+                on_threads(py, threads, &engine, |options| ProblemSampler::of(&named, options))??
+            else {
+                let mut compiled =
+                    on_threads(py, threads, &engine, |options| named.problem.compile(options))??;
+                problem::check(py, &named, &mut compiled, &engine)?;
+                return Err(Error::Internal("two counts disagree on whether a layout fits".into()).into());
+            };
+            let draw = |number| {
+                py.check_signals()?;
+                from_json(py, &py.detach(|| sampler.line("", seed, number)))?.get_item("layout")
+            };
+            return numbers.map(draw).collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py);
+        }
+    };
     let (grid, mut layers) = (position.grid(), Vec::new());
     layers
         .try_reserve_exact(grid.area().saturating_mul(count as usize))
         .map_err(|_| PyMemoryError::new_err(format!("{count} layouts do not fit in memory")))?;
-    let sampler = match interruptible(py, &engine, |options| Sampler::of(&position, options))?? {
+    let sampler = match on_threads(py, threads, &engine, |options| Sampler::of(&position, options))?? {
         Sampling::Ready(sampler) => sampler,
         Sampling::Stopped(limit) => return Err(limit.into()),
         Sampling::Inconsistent => return Err(refuse_impossible(py, &position, &engine)),

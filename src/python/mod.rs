@@ -90,7 +90,7 @@ mod native {
     #[pymodule_export]
     use super::advice::advise;
     #[pymodule_export]
-    use super::analysis::{Analysis, analyze};
+    use super::analysis::{Analysis, analyze, merge};
     #[pymodule_export]
     use super::batch::{Batch, analyze_many};
     #[pymodule_export]

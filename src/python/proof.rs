@@ -6,17 +6,20 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-use super::interrupt::interruptible;
-use super::settings::{self, Argument, Settings};
-use super::{board, from_json, problem, result, to_json};
+use super::interrupt::{interruptible, on_threads};
+use super::settings::{self, Argument, Settings, taken};
+use super::{board, from_json, result, to_json};
+use crate::Flags;
 use crate::budget::Limit;
 use crate::formats::file;
 use crate::proof::{self, Certificate};
 use crate::render::verification::VerificationReport;
+use crate::request::Assumed;
+use crate::request::options::THREADS;
 
 /// A certificate of which cells are forced, or that no layout fits, as a dict that `verify` checks.
 ///
-/// It takes what `analyze` does. If a limit is reached, there is a warning, and it holds what was proved.
+/// It takes what `explain` does. If a limit is reached, there is a warning, and it holds what was proved.
 #[pyfunction]
 #[pyo3(signature = (board, mines=None, legend=None, **options))]
 pub fn certify<'py>(
@@ -25,9 +28,10 @@ pub fn certify<'py>(
     legend: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let Settings { read, engine } = Settings::new(mines, legend, options)?;
-    let (py, position) = (board.py(), board::position(board, &read)?);
-    let certificate = interruptible(py, &engine, |options| proof::certify(&position, options))??;
+    let settings = Settings::new(taken::EXPLAIN | THREADS, mines, legend, options)?;
+    let (py, position) = (board.py(), board::assumed_position(board, &settings)?);
+    let certificate =
+        on_threads(py, settings.threads, &settings.engine, |options| proof::certify(&position, options))??;
     if !certificate.is_complete() {
         board::warn(py, "a limit was reached, so the certificate holds only what was proved by then")?;
     }
@@ -46,8 +50,10 @@ pub fn verify<'py>(
     legend: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let Settings { read, engine } = Settings::new(mines, legend, options)?;
-    let (py, position) = (board.py(), board::position(board, &read)?);
+    let mut settings = Settings::new(taken::VERIFY, mines, legend, options)?;
+    // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
+    settings.engine.flags = Flags::Ignore;
+    let (py, position) = (board.py(), board::assumed_position(board, &settings)?);
     let text = match board::path(certificate)? {
         Some(path) => file::text(&path, file::most_certificate_bytes(position.grid()))?,
         None if certificate.is_instance_of::<PyString>() => certificate.to_string(),
@@ -55,8 +61,9 @@ pub fn verify<'py>(
         None => return Err(PyValueError::new_err("a certificate is a dict, its JSON as a str, or a Path")),
     };
     let certificate = Certificate::from_json(&text)?;
-    let outcome =
-        interruptible(py, &engine, |options| proof::verify_within(&position, &certificate, options))?;
+    let outcome = interruptible(py, &settings.engine, |options| {
+        proof::verify_within(&position, &certificate, options)
+    })?;
     let report = VerificationReport { name: "board", outcome: &outcome };
     result(py, "Verification", (report.json(), report.to_string()))
 }
@@ -74,22 +81,14 @@ pub fn export(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<String> {
     let (py, target, settings) =
-        (board.py(), settings::choice("to", to)?, Settings::new(mines, legend, options)?);
-    if settings.engine.density.is_some() {
-        return Err(PyValueError::new_err("a formula has no weights, so it takes no density"));
-    }
-    let mut text = Vec::new();
-    let written = match problem::read(board, &settings)? {
-        Some(named) => interruptible(py, &settings.engine, |options| {
-            proof::export::write_problem(&named.problem, &named.cells, options, target, &mut text)
-        }),
-        None => {
-            let position = board::position(board, &settings.read)?;
-            interruptible(py, &settings.engine, |options| {
-                proof::export::write(&position, options, target, &mut text)
-            })
+        (board.py(), settings::choice("to", to)?, Settings::new(taken::EXPORT, mines, legend, options)?);
+    let (subject, mut text) = (board::assumed(board, &settings)?, Vec::new());
+    let written = interruptible(py, &settings.engine, |options| match &subject {
+        Assumed::Board(position) => proof::export::write(position, options, target, &mut text),
+        Assumed::Problem(it) => {
+            proof::export::write_problem(&it.problem, &it.cells, options, target, &mut text)
         }
-    }?;
+    })?;
     written.map_err(|error| io::Error::downcast::<Limit>(error).map_or_else(PyErr::from, PyErr::from))?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }

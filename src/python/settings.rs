@@ -5,75 +5,71 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use num_bigint::BigInt;
-use num_rational::BigRational;
 use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use super::{board, fraction_type};
-use crate::analysis::{Estimation, Options};
+use crate::analysis::Options;
 use crate::board::Cell;
-use crate::formats::{Legend, ReadOptions};
-
-/// How to read a board, and how to analyse it.
-pub struct Settings {
-    pub read: ReadOptions,
-    pub engine: Options,
-}
+use crate::formats::Legend;
+pub(super) use crate::request::Settings;
+pub(super) use crate::request::options::taken;
+use crate::request::options::{self, OptionSet, Row};
 
 pub type Argument<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
+/// An option's name in Python, where `from` is a reserved word.
+pub fn keyword(row: &Row) -> String {
+    if row.id == options::FROM { "format".into() } else { row.name.replace('-', "_") }
+}
+
 impl Settings {
-    pub fn new(
+    /// The arguments of a function that takes the options in `taken`. Any other must be left at its default.
+    pub(super) fn new(
+        taken: OptionSet,
         mines: Option<i64>,
         legend: Argument<'_, '_>,
         keywords: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        let read = ReadOptions {
-            mines: mines.map(|mines| count("mines", mines)).transpose()?,
-            legend: legend.map(self::legend).transpose()?,
-            ..ReadOptions::default()
-        };
-        let mut settings = Self { read, engine: Options::default() };
+        let mut settings = Self::default();
+        if let Some(mines) = mines {
+            settings.set_keyword("mines", |_| Ok(vec![mines.to_string()]))?;
+        }
+        if let Some(legend) = legend {
+            settings.set_legend(self::legend(legend)?);
+        }
         for (key, value) in keywords.into_iter().flatten() {
-            settings.set(&key.cast::<PyString>()?.to_cow()?, &value)?;
+            settings.set_keyword(&key.cast::<PyString>()?.to_cow()?, |row| words(row, &value))?;
         }
-        if settings.read.mines.is_some() && settings.engine.density.is_some() {
-            return Err(PyValueError::new_err("give mines or density, not both"));
-        }
+        settings.refuse(!taken, "this function takes")?;
+        settings.finish()?;
         settings.read.scanner = Some(crate::screen::scanner(&settings.engine));
         Ok(settings)
     }
 
-    fn set(&mut self, key: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        match key {
-            "format" | "topology" | "click" | "density" | "only" | "time_limit" | "memory_limit"
-                if value.is_none() => {}
-            "format" => self.read.format = Some(choice(key, value)?),
-            "topology" => self.read.topology = Some(choice(key, value)?),
-            "click" => self.read.click = Some(cell(value)?),
-            "density" => self.engine.density = Some(density(value)?),
-            "flags" => self.engine.flags = choice(key, value)?,
-            "only" => self.engine.scope = choice(key, value)?,
-            "arithmetic" => self.engine.arithmetic = choice(key, value)?,
-            "estimate" => {
-                self.engine.estimate = match value.extract::<Option<bool>>() {
-                    Ok(Some(true)) => Estimation::IfNeeded,
-                    Ok(_) => Estimation::Never,
-                    Err(_) => choice(key, value)?,
-                }
-            }
-            "estimate_error" => self.engine.estimate_error = value.extract()?,
-            "time_limit" => self.engine.time_limit = seconds(key, value.extract()?)?,
-            "memory_limit" => {
-                self.engine.memory_limit = count(key, value.extract()?)?.saturating_mul(1 << 20)
-            }
-            _ => return Err(unexpected(key)),
-        }
-        Ok(())
+    fn set_keyword(&mut self, key: &str, words: impl FnOnce(&Row) -> PyResult<Vec<String>>) -> PyResult<()> {
+        let name = if key == "format" { "from".into() } else { key.replace('_', "-") };
+        let row = options::TABLE.iter().find(|row| row.name == name).ok_or_else(|| unexpected(key))?;
+        let set =
+            |text: &String| self.set(row, text).map_err(|why| PyValueError::new_err(format!("{key}: {why}")));
+        words(row)?.iter().try_for_each(set)
     }
+}
+
+/// An option's value in the words of the command line. `None` stands for the default.
+fn words(row: &Row, value: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    Ok(vec![match row.id {
+        _ if value.is_none() => return Ok(Vec::new()),
+        options::ASSUME => return super::compiled::assumptions(value),
+        options::CLICK => cell(value).map(|cell| format!("{},{}", cell.row, cell.col))?,
+        // This goes through the text of a number, so that 0.2 is 1/5 and not the double nearest to it.
+        options::DENSITY => {
+            fraction_type(value.py())?.call1((value.str()?,)).as_ref().unwrap_or(value).to_string()
+        }
+        _ => value.extract::<bool>().map_or_else(|_| value.to_string(), |is_on| is_on.to_string()),
+    }])
 }
 
 fn unexpected(key: impl Display) -> PyErr {
@@ -133,15 +129,12 @@ impl<'py> Keywords<'_, 'py> {
         Ok(list.unwrap_or_default())
     }
 
-    pub fn assumptions(&self) -> PyResult<Vec<String>> {
-        Ok(self.with("assume", super::compiled::assumptions)?.unwrap_or_default())
-    }
-
     /// `defaults` with `time_limit` and `memory_limit`, for a call that takes no other option of the engine.
     pub fn limits(&self, defaults: Options) -> PyResult<Options> {
-        let mut settings = Settings { read: ReadOptions::default(), engine: defaults };
+        let mut settings = Settings::default();
+        settings.engine = defaults;
         for key in ["time_limit", "memory_limit"] {
-            self.with(key, |value| settings.set(key, value))?;
+            self.with(key, |value| settings.set_keyword(key, |row| words(row, value)))?;
         }
         Ok(settings.engine)
     }
@@ -181,13 +174,6 @@ pub fn choice<T: ValueEnum>(name: &str, value: &Bound<'_, PyAny>) -> PyResult<T>
         let names: Vec<String> = choices.map(|choice| format!("'{}'", choice.get_name())).collect();
         PyValueError::new_err(format!("{name} is '{text}', not one of {}", names.join(", ")))
     })
-}
-
-/// Goes through the text of a number, so that 0.2 is 1/5 and not the double nearest to it.
-fn density(value: &Bound<'_, PyAny>) -> PyResult<BigRational> {
-    let exact = fraction_type(value.py())?.call1((value.str()?,))?;
-    let part = |name| exact.getattr(name)?.extract::<BigInt>();
-    Ok(BigRational::new_raw(part("numerator")?, part("denominator")?))
 }
 
 /// The text that the command takes, or a dict from each meaning to a symbol or a list of them.

@@ -37,6 +37,9 @@ pub struct Particulars {
     fractions: Vec<(BigInt, BigInt)>,
     /// For each cell, the place of its fraction, unless its probability is 0 or 1.
     fraction_of: Vec<Option<u32>>,
+    /// As JSON.
+    #[pyo3(default)]
+    stats: Option<String>,
 }
 
 impl Solved {
@@ -81,6 +84,12 @@ impl Solved {
         self.carried.as_ref().map_or(self.analysis.forced_complete(), |it| it.forced_complete)
     }
 
+    /// As JSON.
+    pub fn stats(&self) -> Option<String> {
+        let own = || self.analysis.stats().map(|stats| crate::request::stats_json(stats).to_string());
+        self.carried.as_ref().map_or_else(own, |it| it.stats.clone())
+    }
+
     /// The layouts must have been counted exactly.
     pub fn fraction(&self, cell: Cell) -> Option<BigRational> {
         let Some(carried) = &self.carried else { return self.analysis.fraction(cell) };
@@ -109,6 +118,7 @@ impl Solved {
             forced_complete: self.forced_complete(),
             fractions,
             fraction_of,
+            stats: self.stats(),
         };
         let forced =
             self.analysis.forced().iter().map(|it| (pair(it.cell), it.mine, name_of(it.model))).collect();

@@ -8,14 +8,11 @@ mod estimate;
 pub(crate) mod html;
 pub(crate) mod json;
 mod numbers;
-pub(crate) mod problem;
-pub(crate) mod query;
 pub(crate) mod review;
-pub(crate) mod rules;
 pub(crate) mod svg;
 pub(crate) mod terminal;
 pub(crate) mod verification;
 
 use conditions::conditions;
 use distinct::Distinct;
-pub(crate) use numbers::{decimal, percent};
+pub(crate) use numbers::{decimal, fraction, percent};

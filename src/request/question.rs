@@ -1,20 +1,14 @@
-//! A question in the words of the command line, which every face shares, and its answer as plain data.
+//! What `query` does with a subject, on every face.
 
-use rustc_hash::FxHashMap;
+use num_traits::ToPrimitive;
 
-use crate::analysis::{Assumption, Compiled, Distribution, LayoutList};
-use crate::board::{Cell, Grid};
-use crate::budget::Limit;
+use super::report::{CellName, Layout, Outcome};
+use super::{Ending, Labels, Report, Settings, Subject};
+use crate::board::layout_rows;
 use crate::error::{Error, Result};
-use crate::problem::Constraint;
-use crate::{BigRational, MAX_CELLS};
-
-/// What users call the cells.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Labels<'a> {
-    Grid(Grid),
-    Names(&'a [String]),
-}
+use crate::formats::problem::ByName;
+use crate::render::{fraction, json};
+use crate::{Arithmetic, Compiled, Distribution, Limit, Options};
 
 /// Cells are written as words between spaces: names, or `ROW,COL` and rectangles such as `3,3:4,5`.
 #[derive(Debug, Clone)]
@@ -24,119 +18,103 @@ pub(crate) enum Question {
     List(usize),
 }
 
-pub(crate) enum QueryResult {
-    Joint(Vec<usize>, Distribution<Vec<u8>>),
-    MinesIn(Distribution<usize>),
-    List(LayoutList),
-}
-
-#[expect(clippy::large_enum_variant, reason = "there is one for each position, and it is seldom moved")]
-pub(crate) enum QueryAnswer {
-    Found {
-        given: BigRational,
-        layouts: Option<crate::BigUint>,
-        finding: QueryResult,
-    },
-    /// Whether it is the assumptions that cannot hold, and not the problem itself.
-    Inconsistent {
-        by_assumptions: bool,
-    },
-    Stopped(Limit),
-}
-
-impl Labels<'_> {
-    pub fn name(self, cell: usize) -> String {
-        match self {
-            Self::Grid(grid) => grid.cell(cell).to_string(),
-            Self::Names(names) => names[cell].clone(),
-        }
-    }
-
-    /// The numbers of the cells that `words` name.
-    pub fn cells<'w>(self, words: impl IntoIterator<Item = &'w str>) -> Result<Vec<usize>> {
-        let grid = match self {
-            Self::Grid(grid) => grid,
-            Self::Names(names) => {
-                let numbers: FxHashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-                let unknown = |word| Error::Invalid(format!("the problem has no cell named {word:?}"));
-                return words
-                    .into_iter()
-                    .map(|it| numbers.get(it).copied().ok_or_else(|| unknown(it)))
-                    .collect();
-            }
-        };
-        let mut cells = Vec::new();
-        for word in words {
-            let (first, last) = word.split_once(':').unwrap_or((word, word));
-            let (a, b): (Cell, Cell) = (first.parse()?, last.parse()?);
-            grid.checked_index(a).and(grid.checked_index(b))?;
-            let cols = a.col.min(b.col)..=a.col.max(b.col);
-            let rows = a.row.min(b.row)..=a.row.max(b.row);
-            cells.extend(rows.flat_map(|row| cols.clone().map(move |col| grid.index(Cell::new(row, col)))));
-            if cells.len() > MAX_CELLS {
-                return Err(Error::Invalid(format!("more than {MAX_CELLS} cells are named")));
-            }
-        }
-        Ok(cells)
-    }
-
-    /// Adds assumptions that are written as `CELL=VALUE`. In a problem with no grid, `=N` is a number of mines.
-    pub fn assume(self, compiled: &Compiled, assumptions: &[String]) -> Result<Compiled> {
-        if let Self::Grid(_) = self {
-            return compiled
-                .assume(&assumptions.iter().map(|it| it.parse()).collect::<Result<Vec<Assumption>>>()?);
-        }
-        compiled.constrain(self.constraints(assumptions)?)
-    }
-
-    /// As [`Self::assume`], for a problem with no grid.
-    pub fn constraints(self, assumptions: &[String]) -> Result<Vec<Constraint>> {
-        let constraint = |text: &String| {
-            let wrong = || {
-                Error::Invalid(format!(
-                    "{text:?} is no assumption: write NAME=mine, =safe, or =N for N mines"
-                ))
-            };
-            let (name, value) = text.rsplit_once('=').ok_or_else(wrong)?;
-            let cell = self.cells([name])?[0];
-            Ok(match value {
-                "mine" => Constraint::new([(cell, 1)], [1..=i64::MAX]),
-                "safe" => Constraint::exactly([cell], 0),
-                mines => Constraint::exactly([cell], mines.parse().map_err(|_| wrong())?),
-            })
-        };
-        assumptions.iter().map(constraint).collect()
-    }
-}
+type Limited<T> = std::result::Result<T, Limit>;
 
 impl Question {
-    /// The cells that it asks about. Finding them first spares a count if one is misspelt.
-    pub fn cells(&self, labels: Labels) -> Result<Vec<usize>> {
+    /// The report, as JSON or as a table. `options` are those of the settings, with the clock running.
+    pub fn answer(
+        &self,
+        (name, subject): (&str, Subject),
+        settings: &Settings,
+        options: &Options,
+        as_json: bool,
+    ) -> Result<(String, Ending)> {
+        let subject = subject.without_rules()?;
+        // Finding the cells first spares a count if one is misspelt.
+        let (labels, assumptions) = (subject.labels(), &settings.assume);
+        let cells = self.cells(labels)?;
+        let compiled = subject.compile(&Options { arithmetic: Arithmetic::Exact, ..options.clone() })?;
+        let assumed = (!assumptions.is_empty()).then(|| labels.assume(&compiled, assumptions)).transpose()?;
+        let asked = assumed.as_ref().unwrap_or(&compiled);
+        let mut report = Report { given: Some(None), stats: compiled.stats().cloned(), ..Report::new(name) };
+        let remark = if asked.is_consistent() == Ok(false) {
+            (report.status, report.given) = (Some("inconsistent"), Some(Some("0".into())));
+            Some(match compiled.is_consistent() {
+                Ok(false) => "no layout fits; `analyze` says why".to_owned(),
+                _ => "the assumptions cannot hold".to_owned(),
+            })
+        } else if let Err(limit) = self.ask(asked, labels, cells, options, &mut report)? {
+            report.stop(limit);
+            Some(format!("{limit} stopped the question"))
+        } else {
+            None
+        };
+        let text = match remark {
+            _ if as_json => json::line(&report),
+            Some(remark) => format!("{}: {remark}\n{}", report.title(), report.footer()),
+            None => report.question_text(assumed.and_then(|it| it.given().ok()?.to_f64())) + &report.footer(),
+        };
+        Ok((text, report.ending()))
+    }
+
+    fn cells(&self, labels: Labels) -> Result<Vec<usize>> {
         let (Self::Joint(text) | Self::MinesIn(text)) = self else { return Ok(Vec::new()) };
         let cells = labels.cells(text.split_whitespace())?;
         if cells.is_empty() { Err(Error::Invalid("name at least one cell".into())) } else { Ok(cells) }
     }
 
-    /// `compiled` must have been counted exactly for a list to say how many layouts there are.
-    pub fn ask(&self, compiled: &Compiled, labels: Labels, assumptions: &[String]) -> Result<QueryAnswer> {
-        let cells = self.cells(labels)?;
-        let assumed = (!assumptions.is_empty()).then(|| labels.assume(compiled, assumptions)).transpose()?;
-        let asked = assumed.as_ref().unwrap_or(compiled);
-        if asked.is_consistent() == Ok(false) {
-            return Ok(QueryAnswer::Inconsistent { by_assumptions: compiled.is_consistent() != Ok(false) });
-        }
+    /// Puts the answer in `report`, unless a limit stops it.
+    fn ask<'a>(
+        &self,
+        asked: &Compiled,
+        labels: Labels<'a>,
+        cells: Vec<usize>,
+        options: &Options,
+        report: &mut Report<'a>,
+    ) -> Result<Limited<()>> {
         let given = match asked.given() {
             Ok(given) => given,
-            Err(limit) => return Ok(QueryAnswer::Stopped(limit)),
+            Err(limit) => return Ok(Err(limit)),
         };
-        let finding = match self {
-            Self::Joint(_) => {
-                asked.joint(cells.iter().copied())?.map(|table| QueryResult::Joint(cells, table))
+        let name = |&cell: &usize| match labels {
+            Labels::Grid(grid) => CellName::OnGrid([grid.cell(cell).row, grid.cell(cell).col]),
+            Labels::Names(names) => CellName::Named(&names[cell]),
+        };
+        let layout = |mines: Vec<u8>| match labels {
+            Labels::Grid(grid) => {
+                Layout::Rows(layout_rows(&Vec::from_iter(mines.iter().map(|&it| it > 0)), grid.width()))
             }
-            Self::MinesIn(_) => asked.mines_in(cells)?.map(QueryResult::MinesIn),
-            Self::List(most) => asked.list(*most)?.map(QueryResult::List),
+            Labels::Names(names) => Layout::Named(ByName(names, mines)),
         };
-        let found = |finding| QueryAnswer::Found { given, layouts: asked.layouts().cloned(), finding };
-        Ok(finding.map_or_else(QueryAnswer::Stopped, found))
+        let found = match self {
+            Self::Joint(_) => asked.joint(cells.iter().copied())?.and_then(|table| {
+                (report.joint, report.cells) =
+                    (Some(outcomes(&table, options)?), Some(cells.iter().map(name).collect()));
+                Ok(())
+            }),
+            Self::MinesIn(_) => asked.mines_in(cells)?.and_then(|table| {
+                report.mines_in = Some(outcomes(&table, options)?);
+                Ok(())
+            }),
+            Self::List(most) => asked.list(*most)?.map(|list| {
+                report.add_count(asked.layouts(), asked.log_layouts(), asked.error_bound());
+                (report.complete, report.list) =
+                    (Some(list.complete), Some(list.layouts.into_iter().map(layout).collect()));
+            }),
+        };
+        Ok(found.map(|()| {
+            (report.status, report.given) = (Some("ok"), Some(Some(fraction(&given))));
+            report.arithmetic = Some(Some("exact"));
+        }))
     }
+}
+
+/// Reducing the fractions can take longer than finding them, so it is on the clock.
+fn outcomes<T: Clone>(table: &Distribution<T>, options: &Options) -> Limited<Vec<Outcome<T>>> {
+    let (budget, mut fractions) = (options.budget(), table.fractions());
+    let row = |(mines, probability): (&T, f64)| {
+        budget.check()?;
+        Ok(Outcome { mines: mines.clone(), fraction: fractions.next().as_ref().map(fraction), probability })
+    };
+    table.outcomes().iter().zip(table.probabilities()).map(row).collect()
 }

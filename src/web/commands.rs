@@ -5,48 +5,40 @@ use super::arguments::Arguments;
 use super::input::Input;
 use crate::formats::{self, Format, WriteOptions};
 use crate::render::advice::AdviceReport;
-use crate::render::json::{self, AnalysisJson};
-use crate::render::query::{QueryReport, contradiction_json};
-use crate::request::{Labels, Question};
+use crate::render::json;
+use crate::request::options::{ARITHMETIC, FRACTIONS, taken};
+use crate::request::{Answer, Question, Style};
 use crate::{
-    Analysis, Arithmetic, Assumption, Cell, Error, Forced, Options, Position, Result, Scope, Status, play,
-    proof,
+    Analysis, Arithmetic, Cell, Error, Forced, Options, Position, Result, Scope, Status, play, proof,
 };
 
 /// Answers for the position with the option `assume` written on it, unless that contradicts its tiles.
 fn as_assumed(
     input: &mut Input,
-    mut arguments: Arguments,
+    arguments: Arguments,
     options: &Options,
     answer: impl FnOnce(&str, Position, &mut Vec<String>) -> Result<Reply>,
 ) -> Result<Reply> {
-    let assumptions: Vec<Assumption> = arguments.list("assume")?;
-    let (name, position) = input.position(arguments)?;
-    let assumed =
-        if assumptions.is_empty() { Ok(position) } else { position.assuming(&assumptions, options)? };
-    match assumed {
-        Ok(position) => answer(&name, position, input.notes),
-        Err(cell) => Ok(contradiction_json(&name, cell).into()),
+    match input.assumed(arguments)? {
+        (name, Ok(position)) => answer(&name, position, input.notes),
+        (name, Err(cell)) => {
+            Ok(Reply::of(&Answer::Contradiction(cell).report(&name, Style::default(), options)?))
+        }
     }
 }
 
 pub fn analyze(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
-    let mut options = arguments.analysis()?;
-    let fractions = arguments.flag("fractions")?;
-    options.stats = arguments.flag("stats")?;
-    if fractions && options.arithmetic == Arithmetic::Auto {
-        options.arithmetic = Arithmetic::Exact;
-    }
-    as_assumed(&mut input, arguments, &options, |name, position, notes| {
-        let density = options.density_of(&position).map(ToString::to_string);
-        let position = if density.is_some() { position.with_mines(None) } else { position };
-        let analysis = crate::analyze(&position, &options)?;
-        let mut report = AnalysisJson::new(name, &position, &analysis);
-        report.density = density;
-        if fractions && let Err(limit) = report.add_fractions(&analysis, &options.budget()) {
-            notes.push(format!("{limit} stopped the fractions"));
+    let options = arguments.options(taken::ANALYZE | FRACTIONS)?;
+    let (name, subject, settings) = input.subject(arguments)?;
+    input.notes.extend(settings.note().map(String::from));
+    let answer = subject.analyze(&settings, &options)?;
+    let report =
+        answer.report(&name, Style { json: true, fractions: settings.fractions, elapsed: None }, &options)?;
+    Ok(match &answer {
+        Answer::Board(_, analysis) => {
+            Reply { bytes: cell_bytes(analysis), ..Reply::of(&report.without_cells()) }
         }
-        Ok(Reply { bytes: cell_bytes(&analysis), ..Reply::of(&report.without_cells()) })
+        _ => Reply::of(&report),
     })
 }
 
@@ -71,8 +63,7 @@ fn doubles(numbers: &[f64]) -> Vec<u8> {
 
 /// The counter alone, with the probabilities as bytes.
 pub fn probabilities(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
-    let arithmetic = arguments.choice("arithmetic")?.unwrap_or_default();
-    let options = Options { scope: Scope::Probabilities, arithmetic, ..arguments.engine()? };
+    let options = Options { scope: Scope::Probabilities, ..arguments.options(taken::COUNTING | ARITHMETIC)? };
     let analysis = crate::analyze(&input.position(arguments)?.1, &options)?;
     let (status, limit, _) = json::status(analysis.status());
     let head = (status, limit, analysis.error_bound());
@@ -81,10 +72,11 @@ pub fn probabilities(mut input: Input, mut arguments: Arguments) -> Result<Reply
 
 pub fn explain(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     let cell: Option<Cell> = arguments.parsed("cell")?;
+    let mut options = arguments.options(taken::EXPLAIN)?;
     // Which cells are forced never rests on a float, so only one cell's table is worth an exact count.
-    let usual = if cell.is_some() { Arithmetic::Auto } else { Arithmetic::Float };
-    let options =
-        Options { arithmetic: arguments.choice("arithmetic")?.unwrap_or(usual), ..arguments.engine()? };
+    if cell.is_none() && options.arithmetic == Arithmetic::Auto {
+        options.arithmetic = Arithmetic::Float;
+    }
     as_assumed(&mut input, arguments, &options, |name, position, _| {
         let explanation = match cell {
             Some(cell) => proof::explain_cell(&position, cell, &options)?,
@@ -116,19 +108,15 @@ pub fn advise(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
 }
 
 pub fn query(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
-    let options = Options { arithmetic: Arithmetic::Exact, ..arguments.engine()? };
+    let options = arguments.options(taken::QUERY)?;
     let question = match (arguments.take("joint")?, arguments.take("minesIn")?, arguments.count("list")?) {
         (Some(cells), None, None) => Question::Joint(cells),
         (None, Some(cells), None) => Question::MinesIn(cells),
         (None, None, Some(most)) => Question::List(most),
         _ => return Err(Error::Invalid("ask one question: joint, minesIn or list".into())),
     };
-    let assumptions: Vec<String> = arguments.list("assume")?;
-    let (name, position) = input.position(arguments)?;
-    let labels = Labels::Grid(position.grid());
-    question.cells(labels)?;
-    let answer = question.ask(&position.compile(&options)?, labels, &assumptions)?;
-    Ok(QueryReport::new(&name, labels, answer, &options.budget()).json().into())
+    let (name, subject, settings) = input.subject(arguments)?;
+    Ok(question.answer((&name, subject), &settings, &options, true)?.0.into())
 }
 
 /// The file is the reply's bytes, and its value says whether they are text.

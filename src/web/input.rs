@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::arguments::Arguments;
 use crate::formats::cells::{Cells, Symbol};
-use crate::formats::{self, Board, Entry, ReadOptions, Reading};
-use crate::{Error, Grid, Position, Result, Tile};
+use crate::formats::{self, Board, Entry, Format, ReadOptions, Reading};
+use crate::request::{Settings, Subject, contradiction};
+use crate::{Cell, Error, Grid, Position, Result, Tile};
 
 /// The size of a board that is given as an array, whose cells are little-endian doubles.
 #[derive(Deserialize)]
@@ -24,12 +25,35 @@ pub struct Input<'a> {
 }
 
 impl Input<'_> {
-    /// The name and position of an input that holds one. This takes the last of a command's options.
-    pub fn position(&mut self, mut arguments: Arguments) -> Result<(String, Position)> {
+    /// The name and subject of an input that holds one. This takes the last of a command's options.
+    pub fn subject(&mut self, mut arguments: Arguments) -> Result<(String, Subject, Settings)> {
         let (name, options) = (arguments.take::<String>("name")?, arguments.reading()?);
-        arguments.finish()?;
-        let (own_name, board) = self.board(&options)?;
-        Ok((name.unwrap_or(own_name), board.into_position()?))
+        let settings = arguments.finish()?;
+        let (own_name, subject) = match options.format {
+            Some(format @ (Format::Problem | Format::Rules)) => {
+                (None, Subject::parse(&formats::text::decode(self.bytes), format == Format::Rules)?)
+            }
+            _ => match self.board(&options) {
+                Ok((name, board)) => (Some(name), Subject::Board(board.into_position()?)),
+                Err(error) => (None, Subject::of(Err(error))?),
+            },
+        };
+        let own_name = if let Subject::Problem(named) = &subject { named.name.clone() } else { own_name };
+        Ok((name.or(own_name).unwrap_or_else(|| "problem".into()), subject.checked(&settings)?, settings))
+    }
+
+    /// As [`Self::subject`], for a command that needs a board. The inner error is as in [`Settings::assumed`].
+    pub fn assumed(&mut self, arguments: Arguments) -> Result<(String, std::result::Result<Position, Cell>)> {
+        match self.subject(arguments)? {
+            (name, Subject::Board(position), settings) => Ok((name, settings.assumed(position)?)),
+            _ => Err(Error::NoGrid(Box::default())),
+        }
+    }
+
+    /// As [`Self::assumed`], with an error for assumptions that contradict the tiles.
+    pub fn position(&mut self, arguments: Arguments) -> Result<(String, Position)> {
+        let (name, assumed) = self.assumed(arguments)?;
+        Ok((name, assumed.map_err(|cell| Error::Invalid(contradiction(cell)))?))
     }
 
     pub fn board(&mut self, options: &ReadOptions) -> Result<(String, Board)> {

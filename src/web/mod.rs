@@ -87,6 +87,11 @@ pub fn answer_page(request: &[u8], board: &[u8]) -> Reply {
     })
 }
 
+/// A message with the command's flags spelt as options.
+fn in_options(message: &str) -> String {
+    crate::request::options::respelt(message, |row| format!("the option {}", arguments::camel_case(row)))
+}
+
 fn reply(request: &[u8], bytes: &[u8], named: fn(&str) -> Option<Answerer>) -> Reply {
     MONITOR.take();
     let mut notes = Vec::new();
@@ -96,9 +101,13 @@ fn reply(request: &[u8], bytes: &[u8], named: fn(&str) -> Option<Answerer>) -> R
         run(Input { bytes, shape, notes: &mut notes }, Arguments::new(options))
     });
     match answered {
-        Ok(Reply { json, bytes }) => {
-            Reply { json: format!(r#"{{"value":{json},"notes":{}}}"#, json!(notes)), bytes }
-        }
-        Err(error) => Reply::of(&json!({ "error": error.to_string() })),
+        Ok(Reply { json, bytes }) => Reply {
+            json: format!(
+                r#"{{"value":{json},"notes":{}}}"#,
+                json!(Vec::from_iter(notes.iter().map(|it| in_options(it))))
+            ),
+            bytes,
+        },
+        Err(error) => Reply::of(&json!({ "error": in_options(&error.to_string()) })),
     }
 }

@@ -19,6 +19,7 @@ use crate::render::advice::{self, AdviceReport};
 use crate::render::html::{self, Proofs};
 use crate::render::svg::{self, Drawing};
 use crate::render::{derivation, json, terminal};
+use crate::request::options::{ASSUME, taken};
 use crate::{
     Analysis, Arithmetic, Assumption, Cell, Error, Estimation, Flags, Options, Position, Result, Scope,
     Status, analyze, play, screen,
@@ -42,14 +43,6 @@ fn analysis_of(position: &Position, options: &Options) -> Result<Analysis> {
 
 fn chosen_cell(arguments: &mut Arguments) -> Result<Cell> {
     arguments.parsed("cell")?.ok_or_else(|| Error::Invalid("name a cell".into()))
-}
-
-/// The position with the option `assume` written on it. A cell that is assumed safe can still be opened.
-fn as_supposed(input: &mut Input, mut arguments: Arguments, options: &Options) -> Result<(String, Position)> {
-    let assumptions: Vec<Assumption> = arguments.list("assume")?;
-    let (name, position) = input.position(arguments)?;
-    let supposed = position.assuming(&assumptions, options)?;
-    Ok((name, supposed.map_err(|cell| Error::Invalid(crate::render::query::contradiction(cell)))?))
 }
 
 /// The first board of a file, as a record of JSON Lines.
@@ -125,8 +118,8 @@ pub fn inspect(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
 
 /// Each number that a cell may show, and then a mine, with its chance.
 pub fn numbers(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
-    let (cell, options) = (chosen_cell(&mut arguments)?, arguments.engine()?);
-    let chances = play::numbers(&as_supposed(&mut input, arguments, &options)?.1, cell, &options)?
+    let (cell, options) = (chosen_cell(&mut arguments)?, arguments.options(taken::COUNTING | ASSUME)?);
+    let chances = play::numbers(&input.position(arguments)?.1, cell, &options)?
         .map_err(|limit| Error::Invalid(format!("{limit} stopped the count of numbers")))?;
     let risk = BigRational::one() - chances.iter().sum::<BigRational>();
     let named = chances.iter().enumerate().map(|(number, chance)| (number.to_string(), chance));
@@ -140,7 +133,7 @@ pub fn numbers(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
 
 pub fn best_move(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     let options = arguments.advice()?;
-    let (name, position) = as_supposed(&mut input, arguments, &options.analysis)?;
+    let (name, position) = input.position(arguments)?;
     let advice = play::advise(&position, &options)?;
     let Some((cell, reason)) = advice.best else { return Ok(Reply::of(&())) };
     let estimate_in = |advice: &Advice| advice.candidates.iter().find(|it| it.cell == cell)?.estimate;

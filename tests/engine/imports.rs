@@ -20,11 +20,11 @@ const LAYERS: &[(&str, &str)] = &[
     ("formats", "board problem"),
     ("stone", "formats"),
     ("rules", "problem analysis formats"),
-    ("request", "board problem analysis"),
-    ("render", "board problem linear analysis proof play formats rules request"),
+    ("render", "board problem linear analysis proof play formats"),
+    ("request", "board problem count estimate analysis formats rules render"),
     ("screen", "board analysis formats render"),
     ("drive", "board analysis play render screen"),
-    ("lab", "board problem sat count analysis proof play formats render"),
+    ("lab", "board problem sat count analysis proof play formats render request"),
 ];
 /// These may use anything but each other, and nothing uses them.
 const FACES: &str = "cli python web";

@@ -103,7 +103,6 @@ fn what_cannot_be_split_is_refused_with_the_reason() {
     with_board(|folder| {
         fs::write(folder.join("two"), VARIANT.repeat(2)).unwrap();
         assert_refused(folder, "analyze two --from problem --split", "takes one problem");
-        assert_refused(folder, "analyze in.jsonl --to rules --split", "convert --to rules");
         assert_refused(folder, "analyze in.jsonl --split --shard 0/2", "needs a --journal");
         assert_refused(folder, "analyze in.jsonl --split --arithmetic float", "exactly");
         assert_eq!(lines(folder, "analyze two --from problem --dry-run --json")[0]["sliced"], false);

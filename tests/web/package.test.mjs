@@ -117,7 +117,7 @@ test("bad input throws an ordinary error, and the module stays usable", () => {
     [SMALL, { mines: -1 }, /mines: -1/],
     [SMALL, { timeLimit: NaN }, /timeLimit: NaN/],
     [SMALL, { memoryLimit: 8192 }, /3072 MiB/],
-    [SMALL, { flags: "maybe" }, /trust, ignore/],
+    [SMALL, { flags: "maybe" }, /'trust', 'ignore'/],
   ]) {
     assert.throws(() => analyze(board, options), message);
   }

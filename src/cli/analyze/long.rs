@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 use super::{Args, Printer, Printout};
 use crate::cli::exit::{CommandResult, Exit};
 use crate::lab::run::{self, Fingerprint, Run, Shards};
+use crate::request::Subject;
+use crate::request::options::{ARITHMETIC, ESTIMATE, ESTIMATE_ERROR, ONLY};
+use crate::{Arithmetic, Options};
 
 pub const COMMAND: &str = "analyze";
 
@@ -35,14 +38,15 @@ struct Recorded {
 }
 
 /// Reads all of the input first, since a journal is tied to it; only the shard's own items are kept.
-pub fn run(args: &Args) -> CommandResult {
+pub fn run(args: &Args, options: &Options) -> CommandResult {
     let shard = args.run.shard.unwrap_or_default();
     let (mut inputs, mut count, mut items) = (Fingerprint::default(), 0, Vec::new());
-    let options = args.options();
-    for item in args.input.items(&options) {
+    for item in args.input.subjects(&args.settings) {
         inputs.add(&item.name);
-        match &item.position {
-            Ok(position) => inputs.add_position(position),
+        match &item.subject {
+            Ok(Subject::Board(position)) => inputs.add_position(position),
+            Ok(Subject::Problem(named)) => inputs.add(named.to_line("")),
+            Ok(Subject::Rules(request)) => inputs.add(request.to_line()),
             Err(_) => inputs.add("unreadable"),
         }
         if shard.holds(count) {
@@ -50,11 +54,10 @@ pub fn run(args: &Args) -> CommandResult {
         }
         count += 1;
     }
-    let mut printer = Printer::new(args.json);
-    let limits = &args.engine.limits;
+    let mut printer = Printer::new(args.prints_json());
     let now = RecordedLimits {
-        time_limit: Some(limits.time_limit).filter(|seconds| seconds.is_finite()),
-        memory_limit: limits.memory_limit,
+        time_limit: options.time_limit.map(|limit| limit.as_nanos() as f64 / 1e9),
+        memory_limit: options.memory_limit >> 20,
     };
     // The header keeps the limits that the run began with. Lower ones are refused, as a difference from it.
     let begun = args.run.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND));
@@ -62,11 +65,11 @@ pub fn run(args: &Args) -> CommandResult {
     let is_outdated =
         |it: Recorded| it.printout.exit == Exit::Limit && now.exceeds(it.raised.unwrap_or(first));
     let answer = |(): &mut (), item| {
-        let printout = args.answer(&items[(item / shard.count()) as usize], options.clone());
+        let printout = args.answer(items[(item / shard.count()) as usize].clone(), options);
         Ok(Recorded { printout, raised: now.exceeds(first).then_some(now) })
     };
     let run = Run::new(COMMAND, &parameters(args, first, inputs), count)?.with_part(&args.run.part());
-    run.threads(Some(args.engine.thread_count())).progress("positions").execute_again(
+    run.threads(Some(args.settings.thread_count())).progress("positions").execute_again(
         now.exceeds(first).then_some(&is_outdated),
         || Ok(()),
         answer,
@@ -77,21 +80,27 @@ pub fn run(args: &Args) -> CommandResult {
 
 /// All that can change what is printed. A new flag must be null at its default, so that old journals match.
 fn parameters(args: &Args, limits: RecordedLimits, inputs: Fingerprint) -> Value {
+    let (settings, engine) = (&args.settings, &args.settings.engine);
+    // The journals of the first releases do not say what was assumed.
+    let begun: Option<Value> = args.run.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND));
+    let has_assumptions = !settings.assume.is_empty() && begun.is_none_or(|it| it.get("assume").is_some());
     json!({
         "input": inputs.hex(),
-        "json": args.json,
-        "fractions": args.fractions,
-        "only": args.only.map(|only| only.to_string()),
-        "arithmetic": args.arithmetic.to_string(),
-        "density": args.engine.density.as_ref().map(ToString::to_string),
-        "flags": args.engine.flags.to_string(),
+        "json": args.prints_json(),
+        "rules": args.answers_rules().then_some(if args.json { "full" } else { "response" }),
+        "assume": has_assumptions.then_some(&settings.assume),
+        "fractions": settings.fractions,
+        "only": settings.changed(ONLY).map(|_| engine.scope.to_string()),
+        "arithmetic": settings.changed(ARITHMETIC).map_or(Arithmetic::Auto, |_| engine.arithmetic).to_string(),
+        "density": engine.density.as_ref().map(ToString::to_string),
+        "flags": engine.flags.to_string(),
         "time_limit": limits.time_limit,
         "memory_limit": limits.memory_limit,
-        "plan_seed": args.plan_seed,
-        "timing": args.timing,
-        "estimate": args.estimate.estimate.map(|when| when.to_string()),
-        "estimate_error": args.estimate.estimate_error,
-        "stats": args.stats.then_some(true),
+        "plan_seed": engine.plan_seed,
+        "timing": settings.timing,
+        "estimate": settings.changed(ESTIMATE).map(|_| engine.estimate.to_string()),
+        "estimate_error": settings.is_given(ESTIMATE_ERROR).then_some(engine.estimate_error),
+        "stats": engine.stats.then_some(true),
     })
 }
 

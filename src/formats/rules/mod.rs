@@ -13,6 +13,7 @@ use std::str::FromStr;
 
 use num_traits::ToPrimitive;
 pub use response::Response;
+pub(crate) use response::WrittenResponse;
 use serde::{Deserialize, Serialize};
 
 use self::request::{Ignored, WrittenRequest};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use num_rational::{BigRational, Ratio};
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde::{Serialize, Serializer};
 
 use super::{Name, Request};
 use crate::board::MAX_CELLS;
@@ -28,43 +28,40 @@ pub enum Response {
     Stopped(Limit),
 }
 
+/// A response as JSON holds it. One that has an error has no `solution`, as null means inconsistent.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum WrittenResponse {
+    Answered { solution: Option<Solution>, processing_time: f64 },
+    Failed { error: String },
+}
+
+/// An object whose keys stay in the order of the request.
+pub(crate) struct Solution(Vec<(String, f64)>);
+
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(cell, chance)| (cell, chance)))
+    }
+}
+
 impl Response {
     /// The response as one line of JSON, without a line ending.
     pub fn to_line(&self, processing_time: Duration) -> String {
-        self.to_line_with(&[], processing_time)
+        serde_json::to_string(&self.clone().written(processing_time)).expect("it is plain data")
     }
 
-    /// The same line, with a field `fractions` if there are any: one for each cell of the solution.
-    pub(crate) fn to_line_with(&self, fractions: &[BigRational], processing_time: Duration) -> String {
+    pub(crate) fn written(self, processing_time: Duration) -> WrittenResponse {
         let solution = match self {
-            Self::Solution(cells) => {
-                let object = |values: &mut dyn Iterator<Item = Value>| {
-                    let field =
-                        |(cell, value): (&(String, f64), Value)| format!("{}:{value}", Value::from(&*cell.0));
-                    format!("{{{}}}", cells.iter().zip(values).map(field).collect::<Vec<_>>().join(","))
-                };
-                let chances = object(&mut cells.iter().map(|cell| cell.1.into()));
-                if fractions.is_empty() {
-                    chances
-                } else {
-                    let fractions = object(&mut fractions.iter().map(|fraction| fraction.to_string().into()));
-                    format!(r#"{chances},"fractions":{fractions}"#)
-                }
-            }
-            Self::Inconsistent => "null".into(),
+            Self::Solution(cells) => Some(Solution(cells)),
+            Self::Inconsistent => None,
             Self::Stopped(limit) => {
-                return Self::error_line(format!("the {limit:?} limit was reached").to_lowercase());
+                return WrittenResponse::Failed {
+                    error: format!("the {limit:?} limit was reached").to_lowercase(),
+                };
             }
         };
-        format!(
-            r#"{{"solution":{solution},"processing_time":{}}}"#,
-            Value::from(processing_time.as_secs_f64())
-        )
-    }
-
-    /// The line for a request that was not answered. It has no `solution`, as null means inconsistent.
-    pub(crate) fn error_line(why: impl ToString) -> String {
-        serde_json::json!({ "error": why.to_string() }).to_string()
+        WrittenResponse::Answered { solution, processing_time: processing_time.as_secs_f64() }
     }
 }
 

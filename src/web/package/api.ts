@@ -95,14 +95,9 @@ function call<Value>(
     const name = key.includes("_") ? key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()) : key;
     if (value !== undefined) written[name] = write(name, value);
   }
-  try {
-    const reply = engine.call<Value>(command, board, written, onProgress);
-    for (const note of reply.notes) onNote(inOptions(note));
-    return reply;
-  } catch (error) {
-    if (error instanceof Error) error.message = inOptions(error.message);
-    throw error;
-  }
+  const reply = engine.call<Value>(command, board, written, onProgress);
+  for (const note of reply.notes) onNote(note);
+  return reply;
 }
 
 /** An option as the command line would write it, where JSON will not do. */
@@ -123,9 +118,4 @@ function cell(name: T.CellName): string {
 
 function assumption(given: T.Assumption): string {
   return typeof given === "string" ? given : `${cell(given)}=${given.is}`;
-}
-
-/** The readers' messages name the command line's flags. */
-function inOptions(message: string): string {
-  return message.replace(/--(from|legend|mines|click|topology|arithmetic)\b/g, "the option $1");
 }

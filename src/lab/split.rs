@@ -1,0 +1,228 @@
+//! One count in parts, which a journal records and shards share.
+
+use std::borrow::Cow;
+
+use anyhow::{Context, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::run::{self, Fingerprint, Run, RunPart, Shards};
+use crate::analysis::{self, Splittable};
+use crate::count::{Parts, Subtotal};
+use crate::formats::problem::NamedProblem;
+use crate::formats::rules::Request;
+use crate::formats::{density, jsonl};
+use crate::request::{Answer, Settings, Style, Subject, assuming};
+use crate::{Flags, Limit, Options, Problem};
+
+pub const COMMAND: &str = "analyze --split";
+
+/// A journal's parameters. They hold all that `merge` needs, and the parts, so that a count which one release
+/// began can be finished by another. The limits change no result, and are not among them.
+#[derive(Serialize, Deserialize)]
+struct SplitCount {
+    name: String,
+    input: SplitInput,
+    /// The cells of a position whose tiles are assumed, which only the report's heading needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    assumed: Vec<usize>,
+    json: bool,
+    fractions: bool,
+    plan_seed: u32,
+    wanted_parts: Option<usize>,
+    /// Of the input and the parts, since a header has no checksum of its own.
+    seal: String,
+    parts: Parts,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SplitInput {
+    Position {
+        line: String,
+        lost: bool,
+        density: Option<String>,
+        ignore_flags: bool,
+    },
+    Problem {
+        line: String,
+        assumptions: Vec<String>,
+    },
+    Rules {
+        line: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        assumptions: Vec<String>,
+    },
+}
+
+/// How one run of a split count ended.
+#[expect(clippy::large_enum_variant, reason = "there is one for a whole run")]
+pub enum SplitEnd {
+    Whole(Answer),
+    /// This shard's parts are in its journal.
+    Shard {
+        counted: usize,
+        parts: usize,
+    },
+    /// With what to tell the user.
+    Stopped(#[cfg_attr(not(feature = "python"), expect(dead_code))] Limit, String),
+}
+
+impl SplitCount {
+    fn fingerprint(&self) -> anyhow::Result<String> {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(serde_json::to_vec(&(&self.input, &self.parts))?);
+        Ok(fingerprint.hex())
+    }
+
+    fn checked(self) -> anyhow::Result<Self> {
+        ensure!(
+            self.seal == self.fingerprint()?,
+            "the journal's header is damaged: its parts fail their check"
+        );
+        Ok(self)
+    }
+
+    /// The input and its problem. Sets the prior and the meaning of flags in `options`.
+    fn restore(&self, options: &mut Options) -> anyhow::Result<(Subject, Problem)> {
+        Ok(match &self.input {
+            SplitInput::Position { line, lost, density, ignore_flags } => {
+                let position =
+                    serde_json::from_str::<jsonl::Record>(line)?.position()?.with_assumed(&self.assumed);
+                options.density =
+                    density.as_deref().map(density::parse).transpose().map_err(|why| anyhow!(why))?;
+                options.flags = if *ignore_flags { Flags::Ignore } else { Flags::Trust };
+                let problem = Problem::of(&position, options)?;
+                (Subject::Board(if *lost { position.into_lost() } else { position }), problem)
+            }
+            SplitInput::Problem { line, assumptions } => {
+                let named: NamedProblem = serde_json::from_str(line)?;
+                let problem =
+                    assuming(&named.cells, Cow::Borrowed(&named.problem), assumptions)?.into_owned();
+                (Subject::Problem(named), problem)
+            }
+            SplitInput::Rules { line, assumptions } => {
+                let request: Request = serde_json::from_str(line)?;
+                // A negative number of mines leaves nothing to count, and the answer tells of it.
+                let stated =
+                    request.problem()?.map(|(names, it)| assuming(&names, Cow::Owned(it), assumptions));
+                (Subject::Rules(request), stated.transpose()?.unwrap_or_default().into_owned())
+            }
+        })
+    }
+
+    fn answer(&self, sum: Subtotal) -> anyhow::Result<Answer> {
+        let mut options = unlimited();
+        let (subject, problem) = self.restore(&mut options)?;
+        let deduced = Splittable::new(&problem, &options)?;
+        Ok(match subject {
+            Subject::Board(position) => {
+                let analysis = analysis::of_parts(&position, &deduced, &self.parts, sum, &options)?;
+                Answer::of_board(position, analysis, &options)
+            }
+            Subject::Problem(named) => {
+                Answer::Problem(named, deduced.compiled(problem, &self.parts, sum, &options)?)
+            }
+            Subject::Rules(request) => {
+                let answer =
+                    request.compile_by(|_, _| deduced.compiled(problem, &self.parts, sum, &options))?;
+                Answer::Rules(answer, request.needs().count())
+            }
+        })
+    }
+}
+
+/// The limits are for the parts, and not for adding them up and writing the answer.
+pub fn unlimited() -> Options {
+    Options { time_limit: None, ..Options::default() }
+}
+
+/// Counts the parts of this shard that the journal lacks. `json` is recorded, for `merge` to print the same.
+pub fn count(
+    (name, subject): (&str, Subject),
+    settings: &Settings,
+    json: bool,
+    part: &RunPart,
+    progress: Option<&'static str>,
+    options: &Options,
+) -> anyhow::Result<SplitEnd> {
+    let is_whole = part.shard.is_none_or(|shard| shard.count() == 1);
+    ensure!(is_whole || part.journal.is_some(), "a shard of --split needs a --journal, for `merge` to read");
+    let (mut options, assumptions) = (options.clone(), settings.assume.clone());
+    let (input, assumed) = match subject {
+        Subject::Rules(request) => (SplitInput::Rules { line: request.to_line(), assumptions }, Vec::new()),
+        Subject::Problem(named) => {
+            (SplitInput::Problem { line: named.to_line(name), assumptions }, Vec::new())
+        }
+        Subject::Board(position) => {
+            let position = match settings.assumed(position)? {
+                Ok(position) => position,
+                Err(cell) => return Ok(SplitEnd::Whole(Answer::Contradiction(cell))),
+            };
+            let density = options.density_of(&position).map(ToString::to_string);
+            let (lost, ignore_flags) = (position.is_lost(), options.flags == Flags::Ignore);
+            let position = if density.is_some() { position.with_mines(None) } else { position };
+            let line = jsonl::to_line(name, &position);
+            (SplitInput::Position { line, lost, density, ignore_flags }, position.assumed().to_vec())
+        }
+    };
+    let (fractions, plan_seed, wanted_parts) = (settings.fractions, options.plan_seed, settings.parts);
+    let (name, (seal, parts)) = (name.to_owned(), Default::default());
+    let mut count =
+        SplitCount { name, input, assumed, json, fractions, plan_seed, wanted_parts, seal, parts };
+    let (_, problem) = count.restore(&mut options)?;
+    let unlimited = Options { time_limit: None, ..options.clone() };
+    let deduced = Splittable::new(&problem, &unlimited)?;
+    // A journal of another input is refused below, for its first difference.
+    (count.parts, count.assumed) =
+        match part.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND)) {
+            Some(begun) => SplitCount::checked(begun).map(|begun| (begun.parts, begun.assumed))?,
+            None => match deduced.parts(wanted_parts, &unlimited) {
+                Ok(parts) => (parts, count.assumed),
+                Err(limit) => {
+                    let why = "this count would take over a thousand years on one thread: try --estimate";
+                    return Ok(SplitEnd::Stopped(limit, why.into()));
+                }
+            },
+        };
+    count.seal = count.fingerprint()?;
+
+    let (parts, mut sum, mut counted) = (count.parts.len(), Subtotal::default(), 0);
+    let run = Run::new(COMMAND, &count, parts as u64)?.with_part(part);
+    // The threads share one part, so that one is all that an interruption loses, and all that takes memory.
+    let ended = progress.into_iter().fold(run.threads(Some(1)), Run::progress).execute(
+        || Ok(()),
+        |(), part| {
+            let subtotal = deduced.count(&count.parts, part as usize, &options);
+            subtotal.with_context(|| format!("part {part} of {parts}"))
+        },
+        |_, subtotal| {
+            sum.add(subtotal);
+            counted += 1;
+            Ok(())
+        },
+    );
+    match ended {
+        Ok(()) if is_whole => count.answer(sum).map(SplitEnd::Whole),
+        Ok(()) => Ok(SplitEnd::Shard { counted, parts }),
+        Err(error) => {
+            let Some(&limit) = error.downcast_ref::<Limit>() else { return Err(error) };
+            let kept = if part.journal.is_some() { "the journal keeps those that are done; " } else { "" };
+            Ok(SplitEnd::Stopped(
+                limit,
+                format!("{limit} stopped {error}: {kept}repeat it with higher limits"),
+            ))
+        }
+    }
+}
+
+/// The answer from all the shards' journals, with its name and the style that they were given.
+pub fn merge(shards: &Shards) -> anyhow::Result<(String, Style, Answer)> {
+    let (count, mut sum) = (shards.parameters::<SplitCount>()?.checked()?, Subtotal::default());
+    shards.replay(|_, subtotal| {
+        sum.add(subtotal);
+        anyhow::Ok(())
+    })?;
+    let (style, answer) =
+        (Style { json: count.json, fractions: count.fractions, elapsed: None }, count.answer(sum)?);
+    Ok((count.name, style, answer))
+}
