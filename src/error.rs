@@ -33,5 +33,5 @@ pub enum Error {
     NoGrid(Box<serde_json::Value>),
 }
 
-/// A result whose error is [`Error`].
-pub type Result<T> = std::result::Result<T, Error>;
+/// A result whose error is, unless it says otherwise, [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -19,23 +19,30 @@
 mod analysis;
 mod board;
 mod budget;
+mod circuit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod count;
+mod context;
+mod deduce;
 #[cfg(feature = "cli")]
 mod drive;
 mod error;
 mod estimate;
+mod eval;
 pub mod formats;
 #[cfg(feature = "lab")]
 pub mod lab;
 mod linear;
+mod memory;
+mod options;
+mod plan;
 pub mod play;
 mod problem;
 pub mod proof;
 #[cfg(feature = "python")]
 mod python;
+mod query;
 mod render;
 mod request;
 mod rules;
@@ -43,6 +50,7 @@ mod sat;
 #[cfg(feature = "screen")]
 mod screen;
 mod simd;
+mod solve;
 pub mod stone;
 mod threads;
 #[cfg(feature = "web")]
@@ -56,7 +64,7 @@ pub use analysis::{
 };
 pub use board::{Cell, Grid, Layout, MAX_CELLS, MAX_SIDE, Position, Tile, Topology};
 pub use budget::{Limit, Monitor};
-pub use count::Arithmetic;
+pub use context::Arithmetic;
 pub use error::{Error, Result};
 pub use estimate::NoEstimate;
 pub use num_bigint::BigUint;

@@ -19,6 +19,24 @@ pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// As [`vectorised`], for work on numbers of this type. One that fills a cache line gets AVX-512 if there is that.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn vectorised_for<N, T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if const { size_of::<N>() >= 64 } {
+        #[target_feature(enable = "avx512f,bmi2")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("bmi2") {
+            // SAFETY: the function needs nothing but the two features that were just detected.
+            return unsafe { with_avx512(work) };
+        }
+    }
+    vectorised(work)
+}
+
 /// Asks the processor to bring an entry into its cache. The index may be out of range.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]

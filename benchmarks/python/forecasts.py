@@ -10,11 +10,11 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from processes import run
 
 # What `generate` is asked for, and the arithmetic to count it in.
 BOARDS = [
@@ -28,17 +28,15 @@ BOARDS = [
     ("scatter --board 100x100x4000 --shown 0.4", "exact"),
     ("scatter --board 200x200x8240 --shown 0.3", "exact"),
 ]
-TIME_FACTOR, MEMORY_FACTOR = 3.0, 1.5
+TIME_FACTOR, MEMORY_FACTOR = 2.0, 1.5
 
 
 def measured(command: list[str]) -> tuple[bytes, float, float]:
     """What a command prints, its CPU seconds, and its peak MiB."""
-    with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"this failed: {' '.join(command)}")
-        output.seek(0)
-        return output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    ended = run(*command)
+    if ended.status:
+        sys.exit(f"this failed: {' '.join(command)}")
+    return ended.output, ended.seconds, ended.mebibytes
 
 
 def main() -> None:

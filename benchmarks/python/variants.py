@@ -12,12 +12,13 @@ from __future__ import annotations
 import argparse
 import json
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+
+from processes import run
 
 COUNT_MODELS = Path(__file__).parents[2] / "tests" / "proof" / "count_models.py"
 # Each is a variant, a side, and the share of the safe cells that is open.
@@ -49,14 +50,8 @@ def board(kind: str, side: int, shown: float, seed: int) -> dict[str, Any]:
 
 def timed(command: list[str], seconds: int) -> tuple[str, float]:
     """What a command prints, and its CPU time. It prints nothing if it is stopped."""
-
-    def limit() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-        resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
-
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    output = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit).stdout
-    return output, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    ended = run(*command, most_seconds=seconds)
+    return ended.output.decode(), ended.seconds
 
 
 def race(program: str, problem: dict[str, Any], seconds: int) -> str:

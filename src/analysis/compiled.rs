@@ -1,25 +1,25 @@
 //! A problem that has been counted once, and can be asked many questions.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 use num_rational::BigRational;
-use num_traits::One;
 
-use super::expected::Expected;
-use super::general::{self, GeneralSolution};
-use super::pipeline::Pipeline;
-use super::solution::{Resolution, Solution};
 use super::sweep::Sweeper;
-use super::{Options, Scope, Stats, statement};
+use super::{Expected, Options, Scope, Stats, statement};
 use crate::board::{Grid, Position};
 use crate::budget::Limit;
-use crate::count::Counter;
+use crate::context::Arithmetic;
 use crate::error::Result;
-use crate::problem::{Prior, Problem, Value, minimise};
+use crate::plan::CellTree;
+use crate::problem::{Problem, Value};
+use crate::query::Table;
+use crate::solve::{Core, Resolution, Solution, Solver};
 
-/// The answers to a [`Problem`] or a [`Position`], with the circuit that gave them.
+/// The answers to a [`Problem`] or a [`Position`], with the plan that gave them.
 ///
-/// A question, such as [`joint`](Self::joint), is one more pass over that circuit. Each has the limits of the
-/// options that it was compiled with.
+/// A question, such as [`joint`](Self::joint), is one more count by that plan, with every forced cell known. Each has the
+/// limits of the options that it was compiled with.
 ///
 /// ```
 /// use mineproof::{Assumption, Options, Position};
@@ -39,12 +39,12 @@ pub struct Compiled {
     pub(crate) problem: Problem,
     pub(crate) options: Options,
     pub(crate) grid: Option<Grid>,
-    /// For a general problem it holds only the resolution, and the rest is in `general`.
     pub(crate) solution: Solution,
-    pub(crate) general: Option<GeneralSolution>,
-    pub(super) counter: Counter,
+    pub(super) tree: Option<CellTree>,
+    /// What questions are answered in.
+    pub(super) arithmetic: Arithmetic,
     /// If there are assumptions: the weight of all layouts without them.
-    pub(super) whole: Option<std::result::Result<BigUint, Limit>>,
+    pub(super) whole: Option<Result<Table, Limit>>,
 }
 
 /// A cell of a [`Compiled`]: its number or, on a position, a [`Cell`](crate::Cell) or `(row, col)`.
@@ -88,8 +88,7 @@ pub struct ProblemConflict {
 
 impl Problem {
     /// Finds the forced cells, plans the count, builds its circuit and evaluates it. The problem's own prior
-    /// applies, so the flags and the density of `options` do not. A problem with other constraints than ordinary
-    /// clues, or with cells' own priors, is always counted exactly.
+    /// applies, so the flags and the density of `options` do not.
     ///
     /// # Errors
     /// [`Error::Internal`](crate::Error::Internal), should SAT and the counter ever disagree.
@@ -112,34 +111,27 @@ impl Position {
 
 impl Compiled {
     pub(super) fn new(problem: Problem, grid: Option<Grid>, options: &Options) -> Result<Self> {
-        let (mut pipeline, options) = (Pipeline::default(), &options.without_estimate());
-        let (solution, general) = if problem.is_plain() {
-            (pipeline.solve(&problem, options, &options.budget())?, None)
+        let (mut solver, options) = (Solver::default(), options.without_estimate());
+        // Cells that a total forces are not sought without a count, and those that a constraint forces are.
+        let counted = if options.scope == Scope::Forced {
+            Cow::Borrowed(&problem)
         } else {
-            let (solution, general) = general::solve(&problem, &mut pipeline.counter, options)?;
-            (solution, Some(general))
+            problem.with_sum_as_total().0
         };
-        Ok(Self {
-            problem,
-            options: options.clone(),
-            grid,
-            solution,
-            general,
-            counter: pipeline.counter,
-            whole: None,
-        })
+        let solution = solver.solve(&counted, None, &options, &options.budget())?;
+        Ok(Self { grid, tree: solver.tree(), ..Self::of_solution(problem, solution, &options) })
     }
 
-    /// For a problem that was counted in parts, and so has no circuit.
-    #[cfg(feature = "cli")]
-    pub(super) fn of_solution(
-        problem: Problem,
-        solution: Solution,
-        general: Option<GeneralSolution>,
-        options: &Options,
-    ) -> Self {
-        let (options, counter) = (options.clone(), Counter::default());
-        Self { problem, options, grid: None, solution, general, counter, whole: None }
+    pub(crate) fn of_solution(problem: Problem, solution: Solution, options: &Options) -> Self {
+        Self {
+            problem,
+            options: options.clone(),
+            grid: None,
+            solution,
+            tree: None,
+            arithmetic: Arithmetic::Auto,
+            whole: None,
+        }
     }
 
     pub(super) fn require_grid(&self) -> Result<Grid> {
@@ -161,57 +153,45 @@ impl Compiled {
 
     /// Whether a layout was found, the total included. That can be so even after a limit.
     pub fn has_layout(&self) -> bool {
-        self.solution.known.consistent
+        self.solution.consistent
     }
 
     /// As [`Analysis::forced_complete`](crate::Analysis::forced_complete).
     pub fn forced_complete(&self) -> bool {
-        self.solution.known.forced_complete
+        self.solution.forced_complete
     }
 
     /// As [`Analysis::expected`](crate::Analysis::expected).
     pub fn expected(&self) -> Option<Expected> {
-        self.solution.known.expected
+        self.solution.expected
     }
 
     /// By cell: the probability of holding any mine, or NaN where a limit has left that unknown.
     pub fn known_probabilities(&self) -> Vec<f64> {
-        let any =
-            |chances: Option<Vec<f64>>| chances.map_or(f64::NAN, |it| it[1..].iter().sum::<f64>().min(1.0));
-        match self.general {
-            Some(_) => self.known_distributions().into_iter().map(any).collect(),
-            None => self.solution.known_probabilities(),
-        }
+        self.solution.known_probabilities()
     }
 
     /// By cell: at `m`, its probability of holding `m` mines, if that is known. It is exactly 0 or 1 only where
     /// the truth is.
     pub(crate) fn known_distributions(&self) -> Vec<Option<Vec<f64>>> {
-        let cells = 0..self.problem.cell_count();
-        if let Some(general) = &self.general {
-            return cells
-                .map(|cell| general.distribution(cell, self.problem.cell_prior(cell).len() as u32))
-                .collect();
-        }
-        let mines = self.solution.known_probabilities();
-        let of = |mine: f64| vec![if mine == 0.0 { 1.0 } else { (1.0 - mine).min(1f64.next_down()) }, mine];
-        cells.map(|cell| mines.get(cell).copied().filter(|mine| !mine.is_nan()).map(of)).collect()
+        let of_any = self.solution.known_probabilities();
+        let of_cell = |cell| self.solution.distribution(cell, self.values_of(cell), *of_any.get(cell)?);
+        (0..self.problem.cell_count()).map(of_cell).collect()
+    }
+
+    /// One more than the most mines that a cell's prior speaks of.
+    fn values_of(&self, cell: usize) -> u32 {
+        self.problem.own_prior(cell).map_or(2, |prior| prior.len() as u32)
     }
 
     /// The natural logarithm of the number of layouts, if they were counted, in any arithmetic.
     pub fn log_layouts(&self) -> Option<f64> {
-        match &self.general {
-            Some(general) => general.distributions.as_ref().map(|all| all.log_layouts()),
-            None => self.solution.log_layouts(),
-        }
+        self.solution.log_layouts()
     }
 
     /// The number of each cell that was not given and is the same in all layouts, with the mines that it holds.
     pub fn forced(&self) -> impl Iterator<Item = (usize, usize)> {
-        let mines = |cell: usize| match &self.general {
-            Some(general) => general.domains.get(cell)?.only().map(|mines| mines as usize),
-            None => self.solution.values.get(cell)?.known().map(usize::from),
-        };
+        let mines = |cell: usize| Some(self.solution.domain(cell)?.only()? as usize);
         let is_given = |cell: usize| matches!(self.problem.values[cell], Value::GivenSafe | Value::GivenMine);
         (0..self.problem.cell_count())
             .filter(move |&cell| !is_given(cell))
@@ -221,36 +201,28 @@ impl Compiled {
     /// A cell's probability of holding any mine; `None` if there is no such cell, or if layouts were not counted.
     pub fn probability(&self, cell: impl CellIndex) -> Option<f64> {
         let cell = cell.index_in(self).ok()?;
-        match &self.general {
-            Some(general) => general.distributions.as_ref().map(|all| all.probability_of_any(cell)),
-            // The NaN of a cell that was given as safe becomes zero.
-            None => self.solution.probabilities.as_ref().map(|all| all[cell].max(0.0)),
-        }
+        // The NaN of a cell that was given as safe becomes zero.
+        self.solution.probabilities.as_ref().map(|all| all[cell].max(0.0))
     }
 
     /// As [`Self::probability`], in lowest terms; `None` too if the arithmetic was not exact.
     pub fn fraction(&self, cell: impl CellIndex) -> Option<BigRational> {
         // Subtracting would look for a common factor again, which is slow and finds none.
-        self.distribution(cell).map(|chances| complement(&chances[0]))
+        self.solution.fraction(cell.index_in(self).ok()?, 0).map(|none| complement(&none))
     }
 
     /// At `m`, the exact probability that a cell holds `m` mines; `None` as for [`Self::fraction`].
     pub fn distribution(&self, cell: impl CellIndex) -> Option<Vec<BigRational>> {
         let cell = cell.index_in(self).ok()?;
-        let Some(general) = &self.general else {
-            let mine = self.solution.layouts().map(|_| self.solution.fraction(cell).unwrap_or_default())?;
-            return Some(vec![complement(&mine), mine]);
-        };
-        let all = general.distributions.as_ref()?;
-        Some((0..self.problem.cell_prior(cell).len() as u32).map(|mines| all.fraction(cell, mines)).collect())
+        match self.values_of(cell) {
+            2 => self.solution.fraction(cell, 1).map(|mine| vec![complement(&mine), mine]),
+            values => (0..values).map(|mines| self.solution.fraction(cell, mines)).collect(),
+        }
     }
 
     /// The number of layouts that fit, whatever they weigh, if they were counted exactly.
     pub fn layouts(&self) -> Option<&BigUint> {
-        match &self.general {
-            Some(general) => general.distributions.as_ref().map(|all| all.layouts()),
-            None => self.solution.layouts(),
-        }
+        self.solution.layouts()
     }
 
     /// If layouts were counted in floats: no probability is further than this from the truth.
@@ -258,7 +230,7 @@ impl Compiled {
         self.solution.error_bound()
     }
 
-    /// What the count of a problem with ordinary clues did, if [`Options::stats`] asked for that.
+    /// What the count did, if [`Options::stats`] asked for that.
     pub fn stats(&self) -> Option<&Stats> {
         self.solution.stats.as_deref()
     }
@@ -272,24 +244,26 @@ impl Compiled {
         if self.is_consistent() != Ok(false) || self.grid.is_some() {
             return Ok(None);
         }
-        let (total, mut problem) =
-            (self.solution.resolution != Resolution::ImpossibleClues, self.problem.clone());
-        if !total {
-            problem.prior = Prior::Uniform;
-        }
-        let options = Options { scope: Scope::Forced, ..self.options.start() };
-        let mut constraints = Vec::from_iter(0..problem.clue_count());
-        let finished = minimise(&mut constraints, usize::MAX, |kept| {
-            options.budget().check().map_err(Ok)?;
-            let part = Self::new(problem.with_clues(kept.iter().copied()), None, &options).map_err(Err)?;
-            part.is_consistent().map(|holds| !holds).map_err(Ok)
-        });
-        Ok(Some(ProblemConflict { constraints, total, unfinished: finished.err().transpose()? }))
+        let (resolution, budget) = (&self.solution.resolution, &self.options.budget());
+        let (problem, sum) = match resolution {
+            Resolution::ImpossibleClues if self.options.scope == Scope::Forced => {
+                (Cow::Borrowed(&self.problem), None)
+            }
+            _ => self.problem.with_sum_as_total(),
+        };
+        Ok(Core::of(&problem, resolution, budget)?.map(
+            |Core { clues: mut constraints, total, unfinished }| {
+                constraints.retain(|&clue| Some(clue) != sum);
+                constraints.extend(sum.filter(|_| total.is_some()));
+                constraints.sort_unstable();
+                ProblemConflict { constraints, total: total.is_some() && sum.is_none(), unfinished }
+            },
+        ))
     }
 }
 
 fn complement(chance: &BigRational) -> BigRational {
-    if chance.is_one() {
+    if chance.numer() == chance.denom() {
         return BigRational::default();
     }
     BigRational::new_raw(chance.denom() - chance.numer(), chance.denom().clone())

@@ -3,37 +3,16 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::options::Flags;
+use super::Flags;
 use crate::board::{Cell, Position, Tile};
 use crate::budget::{Budget, Limit};
-use crate::count::{CountOptions, Counter};
-use crate::error::{Error, Result};
-use crate::linear::{self, End, Reach, Relaxation};
-use crate::problem::{Prior, Problem, minimise};
-use crate::sat;
+use crate::error::Result;
+use crate::problem::{Prior, Problem};
+use crate::solve::{BlamedTotal, Core, Resolution};
 use crate::wording::counted;
 
 /// A conflict's words name about this many cells at most.
 const NAMED_CELLS: usize = 12;
-
-/// What makes a position impossible.
-pub(super) enum Cause {
-    Clues,
-    /// The total, with the range of those that a count found the clues to allow.
-    CountedTotal(RangeInclusive<usize>),
-    /// The total, on a position that this limit keeps from being counted.
-    RefutedTotal(Limit),
-}
-
-/// A total that takes part in a conflict.
-#[derive(Debug, Clone, PartialEq, Eq)]
-struct BlamedTotal {
-    mines: usize,
-    /// Every layout of the whole position has a total in this range.
-    bounds: RangeInclusive<usize>,
-    /// Whether layouts are known to attain both ends.
-    is_tight: bool,
-}
 
 /// Clues and flags that cannot all hold, with or without the mine total.
 ///
@@ -77,45 +56,28 @@ impl Conflict {
         self.unfinished
     }
 
-    /// Finds a minimal conflict in a position known to be impossible.
-    pub(super) fn find(position: &Position, flags: Flags, cause: Cause, budget: &Budget) -> Result<Self> {
-        let (mut problem, sources) = droppable(position, flags);
-        let mines = position.mines().unwrap_or(0);
-        let mut core: Vec<usize> = (0..problem.clue_count()).collect();
-        let (total, unfinished) = match cause {
-            Cause::Clues => match sat::shrink_core(&problem, &mut core, budget) {
-                Ok(false) => {
-                    return Err(Error::Internal("SAT found a layout for an impossible position".into()));
-                }
-                result => (None, result.err()),
-            },
-            Cause::CountedTotal(bounds) => {
-                let unfinished = shrink_with_total(&problem, mines, &mut core, budget);
-                (Some(BlamedTotal { mines, bounds, is_tight: true }), unfinished)
-            }
-            Cause::RefutedTotal(limit) => {
-                problem.prior = Prior::Total(mines);
-                let packed = linear::packing(&problem, &core).map(|sum| sum.clues);
-                let total = bound_total(&problem, mines, &mut core, budget);
-                let unfinished = packed.is_none().then_some(limit);
-                core = packed.unwrap_or(core);
-                (Some(total), unfinished)
-            }
-        };
-        core.sort_unstable();
-        Ok(Self {
-            cells: core.iter().map(|&clue| position.grid().cell(sources[clue])).collect(),
-            tiles: core.iter().map(|&clue| position.tiles()[sources[clue]]).collect(),
+    /// Finds a minimal conflict in a position, if it has an impossible resolution.
+    pub(super) fn find(
+        position: &Position,
+        flags: Flags,
+        resolution: &Resolution,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let (problem, sources) = droppable(position, flags);
+        Ok(Core::of(&problem, resolution, budget)?.map(|Core { clues, total, unfinished }| Self {
+            cells: clues.iter().map(|&clue| position.grid().cell(sources[clue])).collect(),
+            tiles: clues.iter().map(|&clue| position.tiles()[sources[clue]]).collect(),
             total,
             unfinished,
-        })
+        }))
     }
 }
 
 /// The position with each flag as a clue of its own, so that it can be dropped; and the cell that
 /// each clue comes from.
 fn droppable(position: &Position, flags: Flags) -> (Problem, Vec<usize>) {
-    let (mut problem, mut sources) = (Problem::blank(position.grid().area(), Prior::Uniform), Vec::new());
+    let prior = position.mines().map_or(Prior::Uniform, Prior::Total);
+    let (mut problem, mut sources) = (Problem::blank(position.grid().area(), prior), Vec::new());
     for (index, &tile) in position.tiles().iter().enumerate() {
         if let Tile::Open(mines) = tile {
             problem.fix(index, false);
@@ -131,55 +93,6 @@ fn droppable(position: &Position, flags: Flags) -> (Problem, Vec<usize>) {
         sources.push(index);
     }
     (problem, sources)
-}
-
-/// Drops clues for as long as the total stays impossible: long runs first, which makes the counts cheap.
-fn shrink_with_total(
-    problem: &Problem,
-    total: usize,
-    core: &mut Vec<usize>,
-    budget: &Budget,
-) -> Option<Limit> {
-    let mut counter = Counter::default();
-    let mut allows = |clues: &[usize]| {
-        budget.check()?;
-        // Some of the clues of a layout always have a layout.
-        counter.prepare(
-            &problem.with_clues(clues.iter().copied()),
-            None,
-            CountOptions::sequential(true, budget),
-        )?;
-        counter.allows_total(total, budget)
-    };
-    let mut unfinished = None;
-    core.reverse();
-    let stopped = minimise(core, usize::MAX, |clues| match allows(clues) {
-        // A clue stays if the count without it does not fit, and the search goes on.
-        Err(Limit::Memory) => {
-            unfinished = Some(Limit::Memory);
-            Ok(false)
-        }
-        allowed => allowed.map(|allowed| !allowed),
-    });
-    stopped.err().or(unfinished)
-}
-
-/// Finds both ends of the range of totals with no count, as far as the budget lasts. `core`, which is all the clues,
-/// shrinks to those that a refutation of the total rests on.
-fn bound_total(problem: &Problem, mines: usize, core: &mut Vec<usize>, budget: &Budget) -> BlamedTotal {
-    let clues = core.clone();
-    let [(fewest, has_fewest), (most, has_most)] = End::BOTH.map(|end| {
-        let mut extreme = || {
-            let mut relaxation = Relaxation::new(problem, &clues, end, budget)?;
-            if let Reach::Refuted(refutation) = relaxation.reach(None, budget)? {
-                *core = refutation.clues();
-            }
-            relaxation.extreme(budget)
-        };
-        let loosest = if end == End::Fewest { 0 } else { linear::Equations::undecided_count(problem) };
-        extreme().map_or((loosest, false), |(bound, is_attained)| (bound as usize, is_attained))
-    });
-    BlamedTotal { mines, bounds: fewest..=most, is_tight: has_fewest && has_most }
 }
 
 impl fmt::Display for Conflict {

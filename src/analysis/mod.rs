@@ -1,47 +1,25 @@
-//! The one `analyze`, and the pipeline behind it, which any problem can go through.
+//! The public face of the engine: positions and problems in, and answers out. The work is [`solve`](crate::solve)'s.
 
 mod compiled;
 mod conflict;
-mod dry_run;
-mod estimate;
-mod expected;
-mod general;
-mod groundwork;
-mod independent;
-mod known;
-mod options;
-mod pipeline;
 mod questions;
 mod result;
-mod solution;
-#[cfg(feature = "cli")]
-mod split;
 mod statement;
-mod stats;
 mod sweep;
-#[cfg(test)]
-mod tests;
-mod total;
 
 pub use compiled::{CellIndex, Compiled, ProblemConflict};
-use conflict::Cause;
 pub use conflict::Conflict;
-pub use expected::Expected;
-pub use options::{Estimation, Flags, Options, Scope};
-use pipeline::Pipeline;
 pub use questions::{Assumption, Distribution, LayoutList};
 pub use result::{Analysis, Forced, Model, Status};
-use solution::{Resolution, Solution};
-#[cfg(feature = "cli")]
-pub(crate) use split::Splittable;
-pub use stats::Stats;
 use sweep::Sweeper;
-pub(crate) use total::layout_with_total;
 
 use crate::board::Position;
 use crate::budget::Budget;
 use crate::error::Result;
+pub use crate::options::{Estimation, Flags, Options, Scope};
 use crate::problem::Problem;
+pub use crate::solve::{Expected, Stats};
+use crate::solve::{Resolution, Solution, Solver};
 
 /// Buffers that each thread keeps, so that a small position hardly allocates. No answer is
 /// carried in them from one position to the next.
@@ -49,7 +27,7 @@ use crate::problem::Problem;
 struct Workspace {
     sweeper: Sweeper,
     problem: Problem,
-    pipeline: Pipeline,
+    solver: Solver,
 }
 
 fn with_workspace(work: impl FnOnce(&mut Workspace) -> Result<Solution>) -> Result<Solution> {
@@ -64,7 +42,7 @@ fn with_workspace(work: impl FnOnce(&mut Workspace) -> Result<Solution>) -> Resu
             Resolution::Partial(_) | Resolution::Estimated(_) | Resolution::RefutedTotal(_)
         )
     });
-    if finished && !workspace.pipeline.counter.is_large() && workspace.problem.cell_count() <= 1 << 19 {
+    if finished && !workspace.solver.counter.is_large() && workspace.problem.cell_count() <= 1 << 19 {
         WORKSPACE.set(Some(workspace));
     }
     result
@@ -81,13 +59,9 @@ fn with_workspace(work: impl FnOnce(&mut Workspace) -> Result<Solution>) -> Resu
 /// [`Error::Internal`](crate::Error::Internal) should SAT and the counter ever disagree.
 pub fn analyze(position: &Position, options: &Options) -> Result<Analysis> {
     let (prior, budget) = (statement::prior_of(position, options)?, options.budget());
-    let solution = with_workspace(|Workspace { sweeper, problem, pipeline }| {
+    let solution = with_workspace(|Workspace { sweeper, problem, solver }| {
         sweeper.state(position, options.flags, prior, problem);
-        if options.estimate == Estimation::Never || options.scope == Scope::Forced {
-            pipeline.solve(problem, options, &budget)
-        } else {
-            estimate::solve(pipeline, (problem, position.grid()), options, &budget)
-        }
+        solver.solve(problem, Some(position.grid()), options, &budget)
     })?;
     conclude(position, solution, options, &budget)
 }
@@ -100,27 +74,19 @@ pub(crate) fn swept_problem(position: &Position, options: &Options) -> Result<Pr
     Ok(problem)
 }
 
-/// As [`analyze`], from the `sum` of the `parts` of the position's count.
-#[cfg(feature = "cli")]
-pub(crate) fn of_parts(
+/// The analysis of a position, from the solution of its problem.
+pub(crate) fn conclude(
     position: &Position,
-    deduced: &Splittable,
-    parts: &crate::count::Parts,
-    sum: crate::count::Subtotal,
+    solution: Solution,
     options: &Options,
+    budget: &Budget,
 ) -> Result<Analysis> {
-    conclude(position, deduced.solution(parts, sum)?, options, &options.budget())
-}
-
-fn conclude(position: &Position, solution: Solution, options: &Options, budget: &Budget) -> Result<Analysis> {
-    let conflict = |cause| Conflict::find(position, options.flags, cause, budget).map(Status::Inconsistent);
     let status = match &solution.resolution {
         Resolution::Solved => Status::Ok,
         Resolution::Partial(limit) => Status::Partial(*limit),
         Resolution::Estimated(limit) => Status::Estimated(*limit),
-        Resolution::ImpossibleClues => conflict(Cause::Clues)?,
-        Resolution::ImpossibleTotal(feasible) => conflict(Cause::CountedTotal(feasible.clone()))?,
-        Resolution::RefutedTotal(limit) => conflict(Cause::RefutedTotal(*limit))?,
+        impossible => Conflict::find(position, options.flags, impossible, budget)?
+            .map_or(Status::Ok, Status::Inconsistent),
     };
     Ok(Analysis::new(position.grid(), status, solution))
 }

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use num_bigint::BigUint;
+use dashu_int::UBig;
 use num_rational::BigRational;
-use num_traits::{One, ToPrimitive};
 
 use super::compiled::{CellIndex, Compiled};
 use super::{Options, Scope};
 use crate::board::{Cell, Position, Tile};
 use crate::budget::Limit;
-use crate::count::{Arithmetic, Counter, Fractions, balanced_product};
+use crate::context::{Arithmetic, Context};
 use crate::error::{Error, Result};
-use crate::problem::Constraint;
+use crate::eval::{FloatError, Weight};
+use crate::problem::{Constraint, Problem};
+use crate::query::{List, Table};
+use crate::solve::{self, Counter};
 
 /// The most cells of a joint table.
 const MOST_JOINT_CELLS: usize = 4096;
@@ -50,27 +52,36 @@ impl FromStr for Assumption {
     }
 }
 
-/// The outcomes that can happen, in increasing order, each with its exact probability.
+/// The outcomes that can happen, in increasing order, each with its probability.
 #[derive(Debug, Clone)]
 pub struct Distribution<T> {
     outcomes: Vec<T>,
-    fractions: Fractions,
+    weights: Vec<Weight>,
+    whole: Weight,
+    error_bound: Option<f64>,
 }
 
 impl<T> Distribution<T> {
-    /// The outcomes. There is none if no layout fits.
+    /// The outcomes. There is none if no layout fits. No float decides which they are.
     pub fn outcomes(&self) -> &[T] {
         &self.outcomes
     }
 
-    /// Their probabilities, each reduced to lowest terms as it is taken.
+    /// Their probabilities, each reduced to lowest terms as it is taken. There are none if the count was in floats.
     pub fn fractions(&self) -> impl Iterator<Item = BigRational> {
-        (0..self.outcomes.len()).map(|row| self.fractions.fraction(row))
+        self.weights.iter().filter_map(|weight| weight.fraction_of(&self.whole))
     }
 
     /// The nearest floats to those, but 1 only for a certainty, and never 0.
     pub fn probabilities(&self) -> impl Iterator<Item = f64> {
-        (0..self.outcomes.len()).map(|row| self.fractions.probability(row))
+        self.weights
+            .iter()
+            .map(|weight| if self.weights.len() == 1 { 1.0 } else { weight.share_of(&self.whole) })
+    }
+
+    /// If the count was in floats: no probability is further than this from the truth.
+    pub fn error_bound(&self) -> Option<f64> {
+        self.error_bound
     }
 }
 
@@ -85,6 +96,13 @@ pub struct LayoutList {
 }
 
 impl Compiled {
+    /// Chooses what questions are answered in. By default they are exact wherever that takes under a minute, whatever
+    /// the arithmetic of the options.
+    #[must_use]
+    pub fn asking_in(self, arithmetic: Arithmetic) -> Self {
+        Self { arithmetic, ..self }
+    }
+
     /// The joint table of some cells: each outcome gives the mines on each of them, in their order. The work is in
     /// proportion to the outcomes that can happen. The inner error is a limit.
     ///
@@ -102,12 +120,12 @@ impl Compiled {
             )));
         }
         // Each cell is one byte of the sum, the first cell the highest.
-        let mut weights: BTreeMap<usize, BigUint> = BTreeMap::new();
+        let mut weights: BTreeMap<usize, UBig> = BTreeMap::new();
         for (place, &cell) in cells.iter().rev().enumerate() {
-            *weights.entry(cell).or_default() += BigUint::one() << (8 * place);
+            *weights.entry(cell).or_default() += UBig::ONE << (8 * place);
         }
-        self.distribution_of(&weights, |sum| {
-            let mut mines = sum.to_bytes_le();
+        self.distribution_of(weights, |sum| {
+            let mut mines = sum.to_le_bytes().into_vec();
             mines.resize(cells.len(), 0);
             mines.reverse();
             mines
@@ -122,8 +140,8 @@ impl Compiled {
         &self,
         cells: impl IntoIterator<Item = impl CellIndex>,
     ) -> Result<Limited<Distribution<usize>>> {
-        let weights = cells.into_iter().map(|cell| Ok((cell.index_in(self)?, BigUint::one())));
-        self.distribution_of(&weights.collect::<Result<_>>()?, |sum| sum.to_usize().unwrap_or(usize::MAX))
+        let weights = cells.into_iter().map(|cell| Ok((cell.index_in(self)?, UBig::ONE)));
+        self.distribution_of(weights.collect::<Result<_>>()?, |sum| sum.try_into().unwrap_or(usize::MAX))
     }
 
     /// Up to `most` layouts, all different. Their order is the same on every run, but not in every release.
@@ -131,10 +149,15 @@ impl Compiled {
     /// # Errors
     /// If only the forced cells were compiled.
     pub fn list(&self, most: usize) -> Result<Limited<LayoutList>> {
-        let listed = self.ask((Vec::new(), true), |counter| {
-            counter.list(&self.problem.prior, most, &self.options.budget())
+        let mut list = List { most, layouts: Vec::new() };
+        let asked = self.require_count().map(|()| {
+            self.ask(|problem, context| {
+                Counter::default().ask(problem, self.tree.as_ref(), &mut list, context)
+            })
         })?;
-        Ok(listed.map(|(layouts, complete)| LayoutList { layouts, complete }))
+        let complete = list.layouts.len() <= most;
+        list.layouts.truncate(most);
+        Ok(asked.map(|()| LayoutList { layouts: list.layouts, complete }))
     }
 
     /// The same position with some assumptions added.
@@ -155,23 +178,20 @@ impl Compiled {
         self.constrain(constraints)
     }
 
-    /// The same problem with more constraints, counted exactly. SAT, which has checked this one, is not run again.
+    /// The same problem with more constraints, counted as a question is. SAT, which has checked this one, is not run again.
     ///
     /// # Errors
     /// As [`Problem::add_constraint`](crate::Problem::add_constraint).
     pub fn constrain(&self, constraints: impl IntoIterator<Item = Constraint>) -> Result<Self> {
         let mut problem = self.problem.clone();
         constraints.into_iter().try_for_each(|constraint| problem.add_constraint(constraint))?;
-        let options =
-            Options { scope: Scope::Probabilities, arithmetic: Arithmetic::Exact, ..self.options.start() };
-        let whole = match &self.whole {
-            Some(whole) => whole.clone(),
-            None if self.layouts().is_none() && self.is_consistent() == Ok(true) => {
-                Self::new(self.problem.clone(), None, &options)?.weight()
-            }
-            None => self.weight(),
+        let options = Options {
+            scope: Scope::Probabilities,
+            arithmetic: self.arithmetic,
+            ..self.options.start().for_questions()
         };
-        let mut constrained = Self::new(problem, self.grid, &options)?;
+        let whole = self.whole.clone().unwrap_or_else(|| self.weight());
+        let mut constrained = Self::new(problem, self.grid, &options)?.asking_in(self.arithmetic);
         (constrained.whole, constrained.options.started) = (Some(whole), self.options.started);
         Ok(constrained)
     }
@@ -179,59 +199,76 @@ impl Compiled {
     /// The probability of all that has been assumed: 1 if nothing has, and 0 if no layout fits.
     ///
     /// # Errors
-    /// The limit that stopped the count, with or without the assumptions.
+    /// The limit that stopped the count, with or without the assumptions; or [`Limit::Time`] if it was made in floats.
     pub fn given(&self) -> Limited<BigRational> {
+        let [part, whole] = self.given_weights()?.map(|table| table.weight());
+        part.fraction_of(&whole).ok_or(Limit::Time)
+    }
+
+    /// As [`Self::given`], in any arithmetic; and in floats, a bound on its error.
+    ///
+    /// # Errors
+    /// The limit that stopped the count, with or without the assumptions.
+    pub fn given_probability(&self) -> Limited<(f64, Option<f64>)> {
+        let [part, whole] = self.given_weights()?;
+        let error_bound = FloatError::of_sum(part.error, whole.error).map(|it| 2.0 * it.of_weight);
+        Ok(match (part.weight(), whole.weight()) {
+            (part, _) if part.is_zero() => (0.0, None),
+            (part, whole) if error_bound.is_none() && part == whole => (1.0, None),
+            (part, whole) => (part.share_of(&whole), error_bound),
+        })
+    }
+
+    fn given_weights(&self) -> Limited<[Table; 2]> {
         match (self.is_consistent()?, &self.whole) {
-            (true, Some(whole)) => Ok(Fractions::over(vec![self.weight()?], whole.clone()?).fraction(0)),
-            (holds, _) => Ok(BigRational::from_integer(u8::from(holds).into())),
+            (true, Some(whole)) => Ok([self.weight()?, whole.clone()?]),
+            (holds, _) => Ok([holds.into(), 1u8].map(|it| Table::of_weight(Weight::Exact(it.into()), None))),
         }
     }
 
-    /// The sum over all layouts of the product of the cells' priors. They must have been counted exactly.
-    fn weight(&self) -> Limited<BigUint> {
-        let (problem, budget) = (&self.problem, self.options.budget());
-        if !self.is_consistent()? || self.general.is_none() && problem.prior.odds().is_none() {
-            return Ok(self.layouts().cloned().unwrap_or_default());
+    /// The sum over all layouts of the product of the cells' priors. A count in floats is made again if it may be exact.
+    fn weight(&self) -> Limited<Table> {
+        let has_been_asked = self.whole.is_some() || self.arithmetic == Arithmetic::Float;
+        match self.solution.tally.as_ref().filter(|tally| tally.error.is_none() || has_been_asked) {
+            Some(tally) => Ok(Table::of_weight(tally.weight(), tally.error)),
+            None => self
+                .ask(|problem, context| solve::table(problem, self.tree.as_ref(), BTreeMap::new(), context)),
         }
-        let counter = self.circuit()?;
-        let of_groups =
-            counter.tag_weights(&problem.prior, &BTreeMap::new(), &budget)?.into_iter().map(|row| row.1);
-        let of_others = counter.ungrouped().map(|(cell, mines)| match mines {
-            Some(mines) => problem.cell_prior(cell)[mines as usize].clone(),
-            None => problem.cell_prior(cell).iter().sum(),
-        });
-        Ok(balanced_product(&of_groups.chain(of_others).collect::<Vec<_>>()))
     }
 
-    /// A count that had to be made in pieces leaves no circuit.
-    fn circuit(&self) -> Limited<&Counter> {
-        self.counter.is_compiled.then_some(&self.counter).ok_or(Limit::Memory)
+    fn require_count(&self) -> Result<()> {
+        let refusal =
+            || Error::Invalid("this question needs a count, and only the forced cells were compiled".into());
+        (self.options.scope != Scope::Forced).then_some(()).ok_or_else(refusal)
     }
 
-    fn ask<T>(&self, if_impossible: T, question: impl FnOnce(&Counter) -> Limited<T>) -> Result<Limited<T>> {
-        if self.options.scope == Scope::Forced {
-            return Err(Error::Invalid(
-                "this question needs a count, and only the forced cells were compiled".into(),
-            ));
+    /// Puts a question to the problem with all its forced cells, if any layout fits.
+    fn ask<T: Default>(&self, question: impl FnOnce(&Problem, Context) -> Limited<T>) -> Limited<T> {
+        if !self.is_consistent()? {
+            return Ok(T::default());
         }
-        Ok(self
-            .is_consistent()
-            .and_then(|holds| if holds { question(self.circuit()?) } else { Ok(if_impossible) }))
+        let (mut problem, budget) = (self.problem.with_sum_as_total().0.into_owned(), &self.options.budget());
+        (problem.values, problem.domains) = (self.solution.values.clone(), self.solution.domains.clone());
+        question(
+            &problem,
+            Context { arithmetic: self.arithmetic, ..self.options.for_questions().context(&problem, budget) },
+        )
     }
 
     fn distribution_of<T>(
         &self,
-        weights: &BTreeMap<usize, BigUint>,
-        outcome: impl Fn(BigUint) -> T,
+        weights: BTreeMap<usize, UBig>,
+        outcome: impl Fn(UBig) -> T,
     ) -> Result<Limited<Distribution<T>>> {
-        let rows = self.ask(Vec::new(), |counter| {
-            counter.tag_weights(&self.problem.prior, weights, &self.options.budget())
-        })?;
-        Ok(rows.map(|rows| {
-            let whole = rows.iter().map(|row| &row.1).sum();
-            let (outcomes, parts) = rows.into_iter().map(|(sum, weight)| (outcome(sum), weight)).unzip();
-            Distribution { outcomes, fractions: Fractions::over(parts, whole) }
-        }))
+        self.require_count()?;
+        Ok(self.ask(|problem, context| solve::table(problem, self.tree.as_ref(), weights, context)).map(
+            |table| {
+                let (whole, error_bound) = (table.weight(), table.error_bound());
+                let (outcomes, weights) =
+                    table.rows.into_iter().map(|(sum, weight)| (outcome(sum), weight)).unzip();
+                Distribution { outcomes, weights, whole, error_bound }
+            },
+        ))
     }
 }
 

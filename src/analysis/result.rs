@@ -7,13 +7,11 @@ use num_rational::BigRational;
 use serde::{Deserialize, Serialize};
 
 use super::conflict::Conflict;
-use super::expected::Expected;
-use super::solution::Solution;
-use super::stats::Stats;
 use crate::board::{Cell, Grid};
 use crate::budget::Limit;
 use crate::estimate::NoEstimate;
 use crate::problem::Value;
+use crate::solve::{Expected, Solution, Stats};
 
 /// How an analysis ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -124,10 +122,10 @@ impl Analysis {
         for forced in &forced {
             values[grid.checked_index(forced.cell)?] = Value::total(forced.mine);
         }
-        let mut solution = Solution::uncounted(super::solution::Resolution::Solved, &values);
-        solution.probabilities = probabilities;
-        solution.precision =
-            estimate.map(|(error, log_layouts)| crate::count::Precision::Estimated { error, log_layouts });
+        let mut solution = Solution::default();
+        (solution.values, solution.probabilities) = (values, probabilities);
+        solution.estimate =
+            estimate.map(|(error, log_layouts)| Ok(crate::solve::Estimated { error, log_layouts }));
         Ok(Self { forced: forced.into(), ..Self::new(grid, Status::Ok, solution) })
     }
 
@@ -167,7 +165,9 @@ impl Analysis {
     /// As [`Self::probability`], in lowest terms; `None` too if the arithmetic was not exact.
     /// Each call reduces the fraction anew.
     pub fn fraction(&self, cell: impl Into<Cell>) -> Option<BigRational> {
-        self.solution.fraction(self.grid.index_of(cell)?)
+        let index =
+            self.grid.index_of(cell).filter(|&index| self.values().get(index) != Some(&Value::GivenSafe))?;
+        self.solution.fraction(index, 1)
     }
 
     /// The number of layouts that fit the position, if they were counted exactly.
@@ -185,13 +185,13 @@ impl Analysis {
     pub fn consistent(&self) -> Option<bool> {
         match self.status {
             Status::Inconsistent(_) => Some(false),
-            _ => self.solution.known.consistent.then_some(true),
+            _ => self.solution.consistent.then_some(true),
         }
     }
 
     /// Whether it is known that no cell is forced but those of [`Self::forced`].
     pub fn forced_complete(&self) -> bool {
-        self.solution.known.forced_complete
+        self.solution.forced_complete
     }
 
     /// As [`Self::probabilities`], whatever the status, and with NaN wherever the value is not known. After a limit
@@ -203,7 +203,7 @@ impl Analysis {
 
     /// If a limit stopped a count that had been planned: about what it would take.
     pub fn expected(&self) -> Option<Expected> {
-        self.solution.known.expected
+        self.solution.expected
     }
 
     /// If layouts were counted in floats: no probability is further than this from the truth.
@@ -214,12 +214,12 @@ impl Analysis {
     /// If the probabilities are estimates: how far from the truth any of them, or [`Self::log_layouts`], may be.
     /// It is a calibrated judgement, and not a bound.
     pub fn estimated_error(&self) -> Option<f64> {
-        self.solution.estimated_error()
+        Some(self.solution.estimate?.ok()?.error)
     }
 
     /// Why the result is partial although an estimate was allowed.
     pub fn no_estimate(&self) -> Option<NoEstimate> {
-        self.solution.known.no_estimate
+        self.solution.estimate?.err()
     }
 
     /// What the analysis did, if [`Options::stats`](crate::Options::stats) asked for that.

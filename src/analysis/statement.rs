@@ -2,7 +2,7 @@
 
 use num_rational::BigRational;
 
-use super::options::{Flags, Options};
+use super::{Flags, Options};
 use crate::board::{Position, Tile};
 use crate::error::Result;
 use crate::problem::{Prior, Problem};

@@ -3,7 +3,7 @@
 //! Most of an ordinary position is settled by single clues. Doing that here, a byte to a cell,
 //! leaves the general machinery only the few clues that are still open.
 
-use super::options::Flags;
+use super::Flags;
 use crate::board::{Position, Tile, Topology};
 use crate::problem::{Prior, Problem, Value, refill};
 use crate::simd::vectorised;

@@ -335,10 +335,14 @@ fn layouts(input: &InputArgs, batch: &BatchArgs, settings: &Settings) -> Command
     };
     let output = batch.output(true, None, Format::Jsonl)?;
     output.check_samples()?;
-    let sampler = match Sampler::of(&position, &options)? {
+    let options = options.start();
+    let mut sampler = match Sampler::of(&position, &options)? {
         Sampling::Ready(sampler) => sampler,
         refusal => return Ok(no_sample(&name, matches!(refusal, Sampling::Inconsistent))),
     };
+    if sampler.draw_ahead(batch.seed, batch.skip..batch.skip.saturating_add(batch.count), &options).is_err() {
+        return Ok(no_sample(&name, false));
+    }
     batch.write(&output, Some(settings.thread_count()), |number| {
         let name = format!("layout-s{}-{number:06}", batch.seed);
         Ok(Ok(output.render_sample(name, &position, sampler.layout(batch.seed, number))?))
@@ -353,10 +357,14 @@ fn problem_layouts(
 ) -> CommandResult {
     let output = batch.output(true, None, Format::Jsonl)?;
     ensure!(output.format == Format::Jsonl, "a problem has no grid, so its layouts are written as jsonl");
-    let sampler = match ProblemSampler::of(problem, &settings.threaded()) {
+    let options = settings.threaded().start();
+    let mut sampler = match ProblemSampler::of(problem, &options) {
         Ok(Some(sampler)) => sampler,
         refusal => return Ok(no_sample(name, refusal.is_ok())),
     };
+    if sampler.draw_ahead(batch.seed, batch.skip..batch.skip.saturating_add(batch.count), &options).is_err() {
+        return Ok(no_sample(name, false));
+    }
     batch.write(&output, Some(settings.thread_count()), |number| {
         let name = format!("layout-s{}-{number:06}", batch.seed);
         Ok(Ok(Rendered::of_line(sampler.line(&name, batch.seed, number), name)))

@@ -161,7 +161,7 @@ fn constraint(written: WrittenConstraint, numbers: &FxHashMap<&str, usize>) -> P
         (None, Some(min), Some(max)) if min > max => {
             return Err(format!("`min` is {min}, above the `max` of {max}"));
         }
-        (None, min, max) => vec![min.unwrap_or(i64::MIN)..=max.unwrap_or(i64::MAX)],
+        (None, min, max) => return Ok(Constraint::between(cells.into_iter().zip(weights), min, max)),
         (Some(sum), None, None) => {
             let list = sum.as_array().map_or(std::slice::from_ref(&sum), Vec::as_slice);
             let sums: Option<Vec<_>> = list.iter().map(|sum| sum.as_i64().map(|sum| sum..=sum)).collect();

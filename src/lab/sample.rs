@@ -1,19 +1,53 @@
 //! Random layouts that fit a position.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
 use crate::analysis::Options;
 use crate::board::{Grid, Layout, Position};
 use crate::budget::Limit;
-use crate::count;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::formats::problem::{ByName, NamedProblem};
 use crate::play::Dice;
 use crate::problem::Problem;
 use crate::render::json;
+use crate::solve;
+
+/// The tables of a count, and the layouts that have been drawn ahead of their turn, by seed and number.
+struct Draws {
+    tables: solve::LayoutSampler,
+    ahead: FxHashMap<(u64, u64), Vec<u8>>,
+}
+
+impl Draws {
+    fn of(problem: &Problem, options: &Options) -> Result<Option<Self>, Limit> {
+        let tables = solve::LayoutSampler::new(problem, options.parallel, &options.budget())?;
+        Ok(tables.map(|tables| Self { tables, ahead: FxHashMap::default() }))
+    }
+
+    fn draw_ahead(&mut self, seed: u64, numbers: Range<u64>, options: &Options) -> Result<(), Limit> {
+        if self.tables.is_sliced() {
+            let mut dice = Vec::from_iter(numbers.clone().map(|number| Dice::new(seed, b"sample", number)));
+            let budget = &options.budget();
+            let context = Context { parallel: options.parallel, ..Context::exact(budget) };
+            let layouts = self.tables.draw(dice.iter_mut().map(Dice::rng).collect(), context)?;
+            self.ahead = numbers.map(|number| (seed, number)).zip(layouts).collect();
+        }
+        Ok(())
+    }
+
+    fn mines(&self, seed: u64, number: u64) -> Vec<u8> {
+        let draw = || self.tables.sample(Dice::new(seed, b"sample", number).rng());
+        self.ahead.get(&(seed, number)).cloned().unwrap_or_else(draw)
+    }
+}
 
 /// Draws the layouts that fit a position, each with exactly the same chance.
 ///
-/// The position is counted once. A draw then walks down the counter's tables with whole numbers, so
-/// nothing is rounded or rejected.
+/// The position is counted once. A draw then walks down the counter's tables with whole numbers, so no rounding can
+/// favour a layout.
 ///
 /// ```
 /// use mineproof::lab::{Sampler, Sampling};
@@ -27,7 +61,7 @@ use crate::render::json;
 /// ```
 pub struct Sampler {
     grid: Grid,
-    tables: Box<count::LayoutSampler>,
+    tables: Box<Draws>,
 }
 
 /// Whether a position's layouts can be drawn.
@@ -52,32 +86,46 @@ impl Sampler {
                 "layouts are drawn uniformly, so give a mine total and not a density".into(),
             ));
         }
-        Ok(match count::LayoutSampler::new(&Problem::of(position, options)?, &options.budget()) {
+        Ok(match Draws::of(&Problem::of(position, options)?, options) {
             Ok(Some(tables)) => Sampling::Ready(Self { grid: position.grid(), tables: Box::new(tables) }),
             Ok(None) => Sampling::Inconsistent,
             Err(limit) => Sampling::Stopped(limit),
         })
     }
 
-    /// Draw `number` of `seed`. Draws are independent, and so may repeat. Each is the same in every
-    /// release.
+    /// Gets these draws ready. That matters only where the count took slices to fit the memory limit: a draw must then
+    /// build its slice's tables again, and these draws share that work.
+    ///
+    /// # Errors
+    /// The limit that stopped it.
+    pub fn draw_ahead(&mut self, seed: u64, numbers: Range<u64>, options: &Options) -> Result<(), Limit> {
+        self.tables.draw_ahead(seed, numbers, options)
+    }
+
+    /// Draw `number` of `seed`. Draws are independent, and so may repeat. Each is the same on every run of one
+    /// release under one memory limit.
     pub fn layout(&self, seed: u64, number: u64) -> Layout {
-        let mines = self.tables.sample(Dice::new(seed, b"sample", number).rng());
-        Layout::new(self.grid, mines).expect("the problem has the grid's cells")
+        let mines = self.tables.mines(seed, number);
+        Layout::new(self.grid, mines.into_iter().map(|mines| mines > 0).collect())
+            .expect("the problem has the grid's cells")
     }
 }
 
 /// Draws the layouts of a problem with no grid, each in proportion to its weight.
 pub(crate) struct ProblemSampler<'a> {
     names: &'a [String],
-    tables: count::LayoutSampler,
+    tables: Draws,
 }
 
 impl<'a> ProblemSampler<'a> {
     /// `None` if no layout fits.
     pub fn of(named: &'a NamedProblem, options: &Options) -> std::result::Result<Option<Self>, Limit> {
-        let tables = count::LayoutSampler::new(&named.problem.with_density_in_cells(), &options.budget())?;
+        let tables = Draws::of(&named.problem, options)?;
         Ok(tables.map(|tables| Self { names: &named.cells, tables }))
+    }
+
+    pub fn draw_ahead(&mut self, seed: u64, numbers: Range<u64>, options: &Options) -> Result<(), Limit> {
+        self.tables.draw_ahead(seed, numbers, options)
     }
 
     /// Draw `number` of `seed`, as a line of JSON.
@@ -88,7 +136,7 @@ impl<'a> ProblemSampler<'a> {
             name: &'a str,
             layout: ByName<'a, u8>,
         }
-        let mines = self.tables.sample_mines(Dice::new(seed, b"sample", number).rng());
+        let mines = self.tables.mines(seed, number);
         json::line(&SampleJson { schema: json::SCHEMA, name, layout: ByName(self.names, mines) })
     }
 }

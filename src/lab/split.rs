@@ -6,12 +6,13 @@ use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::run::{self, Fingerprint, Run, RunPart, Shards};
-use crate::analysis::{self, Splittable};
-use crate::count::{Parts, Subtotal};
+use crate::analysis::{self, Compiled};
 use crate::formats::problem::NamedProblem;
 use crate::formats::rules::Request;
 use crate::formats::{density, jsonl};
+use crate::query::Subtotal;
 use crate::request::{Answer, Settings, Style, Subject, assuming};
+use crate::solve::{Parts, Splittable};
 use crate::{Flags, Limit, Options, Problem};
 
 pub const COMMAND: &str = "analyze --split";
@@ -113,18 +114,18 @@ impl SplitCount {
     fn answer(&self, sum: Subtotal) -> anyhow::Result<Answer> {
         let mut options = unlimited();
         let (subject, problem) = self.restore(&mut options)?;
-        let deduced = Splittable::new(&problem, &options)?;
+        let solution = Splittable::new(&problem, &options)?.solution(&self.parts, sum, &options)?;
         Ok(match subject {
             Subject::Board(position) => {
-                let analysis = analysis::of_parts(&position, &deduced, &self.parts, sum, &options)?;
+                let analysis = analysis::conclude(&position, solution, &options, &options.budget())?;
                 Answer::of_board(position, analysis, &options)
             }
             Subject::Problem(named) => {
-                Answer::Problem(named, deduced.compiled(problem, &self.parts, sum, &options)?)
+                Answer::Problem(named, Compiled::of_solution(problem, solution, &options))
             }
             Subject::Rules(request) => {
                 let answer =
-                    request.compile_by(|_, _| deduced.compiled(problem, &self.parts, sum, &options))?;
+                    request.compile_by(|_, _| Ok(Compiled::of_solution(problem, solution, &options)))?;
                 Answer::Rules(answer, request.needs().count())
             }
         })

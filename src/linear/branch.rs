@@ -129,7 +129,7 @@ impl Relaxation {
         self.left = bound;
         // The sum that refutes one total refutes all that are further out, so this leaps to the last such.
         if let Some((sum, _)) = self.sum() {
-            let short = -if self.end == End::Fewest { sum.legroom } else { sum.headroom };
+            let short = -if self.end == End::Fewest { sum.above_least } else { sum.below_most };
             bound += inwards * num_integer::div_ceil(short.max(0), sum.rest.into()) as i64;
         }
         loop {

@@ -15,8 +15,8 @@ pub(crate) struct Sum {
     pub value: i128,
     /// How far `value` is below the most that the left side can be, and above the least. A cell
     /// whose coefficient is larger than one of these cannot leave that extreme.
-    pub headroom: i128,
-    pub legroom: i128,
+    pub below_most: i128,
+    pub above_least: i128,
 }
 
 impl Sum {
@@ -29,11 +29,11 @@ impl Sum {
             equation.cells.into_iter().for_each(|cell| *weights.entry(cell).or_insert(total) += multiplier);
         }
         let others = i128::from(total) * (equations.undecided_count() - weights.len()) as i128;
-        let (mut headroom, mut legroom) = (-value, value);
+        let (mut below_most, mut above_least) = (-value, value);
         for term in weights.values().map(|&weight| i128::from(weight)).chain([others]) {
-            *if term > 0 { &mut headroom } else { &mut legroom } += term.abs();
+            *if term > 0 { &mut below_most } else { &mut above_least } += term.abs();
         }
-        Self { weights, rest: total, value, headroom, legroom }
+        Self { weights, rest: total, value, below_most, above_least }
     }
 
     pub fn weight(&self, cell: usize) -> i64 {
@@ -46,8 +46,9 @@ impl Sum {
     }
 
     pub fn shows(&self, goal: Goal) -> bool {
-        let Some(fact) = goal else { return self.headroom < 0 || self.legroom < 0 };
-        i128::from(self.weight(fact.0).abs()) > if self.raises(fact) { self.headroom } else { self.legroom }
+        let Some(fact) = goal else { return self.below_most < 0 || self.above_least < 0 };
+        i128::from(self.weight(fact.0).abs())
+            > if self.raises(fact) { self.below_most } else { self.above_least }
     }
 
     /// The facts that follow about the cells that the clues count.

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 
 /// Options for seeded work, which must not depend on the clock.
 pub(crate) fn untimed(scope: Scope) -> Options {
-    Options { scope, arithmetic: Arithmetic::Float, time_limit: None, frozen: true, ..Options::default() }
+    Options { scope, arithmetic: Arithmetic::Float, time_limit: None, ..Options::default() }
 }
 
 /// How a game ended.

@@ -1,14 +1,14 @@
 //! A problem as it is stated.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::{Constraint, Domain, Segment, Value, refill};
+use super::{Constraint, Domain, Domains, Links, Segment, Value, refill};
 use crate::budget::MAX_CELLS;
 use crate::error::{Error, Result};
 
@@ -73,6 +73,7 @@ impl Prior {
 pub struct Problem {
     pub(crate) prior: Prior,
     pub(crate) values: Vec<Value>,
+    pub(crate) domains: Domains,
     members: Vec<u32>,
     clues: Vec<(Segment, u32)>,
     /// The clues that are not ordinary ones, by their places.
@@ -140,6 +141,10 @@ impl Problem {
         let whole = weights.iter().map(|weight| (weight * &scale).to_integer().into_parts().1);
         let divisor = whole.clone().fold(BigUint::ZERO, |divisor, weight| divisor.gcd(&weight));
         let whole: Vec<BigUint> = whole.map(|weight| weight / &divisor).collect();
+        let domain: Domain =
+            (0..).zip(&whole).filter(|(_, it)| !it.is_zero()).map(|(mines, _)| mines).collect();
+        self.domains.0.remove(&cell);
+        self.domains.0.extend((domain != Domain::BINARY).then_some((cell, domain)));
         self.cell_priors.remove(&cell);
         if *self.cell_prior(cell) != whole {
             self.cell_priors.insert(cell, whole);
@@ -184,14 +189,18 @@ impl Problem {
         self.clues.clear();
         self.constraints.clear();
         self.cell_priors.clear();
+        self.domains.0.clear();
     }
 
-    /// As `clone_from`, for plain problems, but keeping the allocations.
+    /// As `clone_from`, but keeping the allocations.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.prior.clone_from(&other.prior);
         self.values.clone_from(&other.values);
         self.members.clone_from(&other.members);
         self.clues.clone_from(&other.clues);
+        self.domains.clone_from(&other.domains);
+        self.constraints.clone_from(&other.constraints);
+        self.cell_priors.clone_from(&other.cell_priors);
     }
 
     /// As [`Self::add_clue`], for cells that are known to exist. A cell named twice counts once.
@@ -256,10 +265,23 @@ impl Problem {
             && self.prior.total().is_none_or(|total| mines.iter().filter(|&&mine| mine).count() == total)
     }
 
-    /// Whether every constraint is an ordinary clue, and no cell has a prior of its own. Only then do
+    /// Whether every constraint is an ordinary clue, on cells that hold one mine or none. Only then do
     /// [`Self::clue`] and the methods beside it tell the whole truth.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.constraints.is_empty() && self.cell_priors.is_empty()
+    pub(crate) fn has_only_clues(&self) -> bool {
+        self.constraints.is_empty() && self.domains.0.is_empty()
+    }
+
+    /// The constraints of which [`Self::clue`] does not tell the whole truth.
+    pub(crate) fn irregular_clues(&self) -> impl Iterator<Item = usize> {
+        let holds_several = |&cell: &u32| self.domains.0.get(&(cell as usize)).is_some_and(|it| it.0 > 0b11);
+        (0..if self.has_only_clues() { 0 } else { self.clue_count() }).filter(move |&clue| {
+            self.constraints.contains_key(&clue) || self.clue(clue).0.iter().any(holds_several)
+        })
+    }
+
+    /// The cells with priors of their own.
+    pub(crate) fn cells_with_priors(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.cell_priors.keys().copied()
     }
 
     pub(crate) fn constraint(&self, index: usize) -> Constraint {
@@ -268,61 +290,86 @@ impl Problem {
         self.constraints.get(&index).cloned().unwrap_or_else(ordinary)
     }
 
+    pub(crate) fn own_prior(&self, cell: usize) -> Option<&[BigUint]> {
+        self.cell_priors.get(&cell).map(Vec::as_slice)
+    }
+
     /// What each number of mines on a cell weighs.
     pub(crate) fn cell_prior(&self, cell: usize) -> Cow<'_, [BigUint]> {
         let common = || self.prior.odds().unwrap_or([1u8, 1].map(BigUint::from)).to_vec().into();
         self.cell_priors.get(&cell).map_or_else(common, Cow::from)
     }
 
-    /// The numbers of mines that a cell's prior and its given value allow.
+    /// The numbers of mines that a cell's prior and its value allow.
     pub(crate) fn domain(&self, cell: usize) -> Domain {
-        let support =
-            |prior: &Vec<BigUint>| (0..).zip(prior).map(|(at, it)| u64::from(!it.is_zero()) << at).sum();
-        let given = self.values[cell].known().map_or(u64::MAX, |mine| 1 << u32::from(mine));
-        Domain(self.cell_priors.get(&cell).map_or(0b11, support) & given)
+        self.domains.of(cell, self.values[cell])
     }
 
-    /// The same problem, with a density written into each cell's own prior.
-    pub(crate) fn with_density_in_cells(&self) -> Self {
-        let mut problem = self.clone();
-        if let Some(odds) = self.prior.odds() {
-            problem.prior = Prior::Uniform;
-            (0..self.cell_count())
-                .for_each(|cell| _ = problem.cell_priors.entry(cell).or_insert_with(|| odds.to_vec()));
-        }
-        problem
-    }
-
-    /// The layouts in which a weighted sum of cells, which are in order, has this value.
-    ///
-    /// In a general problem, the sum is also taken out of each constraint that contains it. In a plain one, whose
-    /// weights must all be one, `System::simplify_pairs` does that.
+    /// The layouts in which a weighted sum of cells, which are in order, has this value. The sum is also taken out of
+    /// each constraint that contains it.
     pub(crate) fn with_sum(&self, terms: &[(usize, i64)], sum: i64) -> Self {
-        let mut part = if self.is_plain() { self.clone() } else { self.with_clues([]) };
-        part.push_constraint(Constraint::new(terms.iter().copied(), [sum..=sum]));
-        if !self.is_plain() {
-            (0..self.clue_count()).for_each(|it| part.push_constraint(self.constraint(it).less(terms, sum)));
-            part.keep_general();
+        let mut part = self.with_clues([]);
+        for index in 0..self.clue_count() {
+            match terms.first().map(|&(cell, _)| self.clue(index).0.binary_search(&(cell as u32))) {
+                Some(Ok(_)) => part.push_constraint(self.constraint(index).less(terms, sum)),
+                _ => part.copy_clue(self, index),
+            }
         }
+        part.push_constraint(Constraint::new(terms.iter().copied(), [sum..=sum]));
         part
     }
 
-    /// Has the problem counted as a general one, even if all its constraints are ordinary clues.
-    pub(crate) fn keep_general(&mut self) {
-        if self.is_plain() {
-            self.push_constraint(Constraint::new([], [0..=1]));
-        }
+    /// A sum over all cells is the total by another name, and a total is far easier to count. If there is such a sum, this
+    /// is the problem that has it as its total, and the place of the clue, which is empty there.
+    pub(crate) fn with_sum_as_total(&self) -> (Cow<'_, Self>, Option<usize>) {
+        let is_total =
+            |&it: &usize| self.clue(it).0.len() == self.cell_count() && !self.constraints.contains_key(&it);
+        // A short one is no trouble, and as a clue it takes part in deduction.
+        let has_room = self.prior == Prior::Uniform && self.cell_count() > 64;
+        let Some(place) = (0..if has_room { self.clue_count() } else { 0 }).find(is_total) else {
+            return (Cow::Borrowed(self), None);
+        };
+        let mut problem = self.clone();
+        (problem.prior, problem.clues[place]) = (Prior::Total(self.clue(place).1), Default::default());
+        (Cow::Owned(problem), Some(place))
     }
 
     /// The same cells and prior, with only these clues.
     pub(crate) fn with_clues(&self, clues: impl IntoIterator<Item = usize>) -> Self {
-        let mut part = Self { prior: self.prior.clone(), values: self.values.clone(), ..Self::default() };
-        part.cell_priors.clone_from(&self.cell_priors);
-        for index in clues {
-            part.constraints.extend(self.constraints.get(&index).map(|it| (part.clues.len(), it.clone())));
-            let (cells, mines) = self.clue(index);
-            part.push_clue(cells.iter().map(|&cell| cell as usize), mines);
+        let (prior, values, domains) = (self.prior.clone(), self.values.clone(), self.domains.clone());
+        let mut part =
+            Self { prior, values, domains, cell_priors: self.cell_priors.clone(), ..Self::default() };
+        clues.into_iter().for_each(|index| part.copy_clue(self, index));
+        part
+    }
+
+    fn copy_clue(&mut self, other: &Self, index: usize) {
+        self.constraints.extend(other.constraints.get(&index).map(|it| (self.clues.len(), it.clone())));
+        let (cells, mines) = other.clue(index);
+        self.push_clue(cells.iter().map(|&cell| cell as usize), mines);
+    }
+
+    /// A problem of its own, whose cell `i` is `cells[i]`. Those are in order, and include all that `clues` count.
+    pub(crate) fn part(&self, cells: &[usize], clues: impl IntoIterator<Item = usize>) -> Self {
+        let mut part = Self::blank(0, self.prior.clone());
+        for (place, cell) in cells.iter().enumerate() {
+            part.values.push(self.values[*cell]);
+            part.domains.0.extend(self.domains.0.get(cell).map(|&domain| (place, domain)));
+            part.cell_priors.extend(self.cell_priors.get(cell).map(|prior| (place, prior.clone())));
+        }
+        for mut constraint in clues.into_iter().map(|index| self.constraint(index)) {
+            constraint.terms.iter_mut().for_each(|(cell, _)| *cell = cells.partition_point(|it| it < cell));
+            part.push_constraint(constraint);
         }
         part
+    }
+
+    /// The clues of each component, and its cells. Both are in order.
+    pub(crate) fn components(&self) -> impl Iterator<Item = (Vec<usize>, Vec<usize>)> {
+        let cells_of = |clue: usize| self.clue(clue).0.iter().map(|&cell| cell as usize);
+        Links::components(&Vec::from_iter(0..self.clue_count()), cells_of).into_iter().map(move |clues| {
+            let cells = BTreeSet::from_iter(clues.iter().flat_map(|&clue| cells_of(clue)));
+            (clues, Vec::from_iter(cells))
+        })
     }
 }

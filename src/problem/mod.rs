@@ -1,17 +1,14 @@
-//! A problem with no geometry: cells, "exactly k of these" clues, and a prior.
+//! A problem with no geometry: cells with priors, and constraints on their sums.
 //!
-//! [`Problem`] is the statement. [`System`] is the one propagator, which applies single clues and can
-//! undo. [`Groups`] is what is left for a count. Nothing here knows of grids.
-//!
-//! A problem is *plain* if every cell holds at most one mine under the common prior, and every constraint is an
-//! ordinary clue. Any other is *general*: [`Domains`] propagates it, and its groups have [`Fillings`].
+//! [`Problem`] is the statement. An *ordinary clue* says that exactly k of some cells, each a mine or none, are
+//! mines; it is the constraint that is cheap to test, and any other is *irregular*. [`System`] is the one propagator,
+//! which applies single constraints and can undo. Nothing here knows of grids.
 
 mod constraint;
 mod definition;
-mod domains;
-mod fillings;
-mod groups;
+mod domain;
 mod ids;
+mod irregular;
 mod minimise;
 mod nearest;
 mod pairs;
@@ -22,9 +19,7 @@ mod value;
 
 pub use constraint::Constraint;
 pub use definition::{Prior, Problem};
-pub(crate) use domains::{Domain, Domains};
-pub(crate) use fillings::Fillings;
-pub(crate) use groups::{Component, Demand, Groups};
+pub(crate) use domain::{Domain, Domains};
 pub(crate) use ids::{ClueId, NONE, Segment, Variable, refill};
 pub(crate) use minimise::minimise;
 pub(crate) use nearest::{Links, extend_to_nearest};

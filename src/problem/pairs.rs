@@ -3,7 +3,7 @@
 use super::{ClueId, Contradiction, System, Value, Variable};
 
 impl System {
-    /// Until nothing changes: settles the cells that two overlapping clues force, and subtracts a
+    /// Until nothing changes: settles the cells that two overlapping ordinary clues force, and subtracts a
     /// clue from any that contains it. The layouts stay the same, but clues no longer read as given.
     pub fn simplify_pairs(&mut self) -> Result<(), Contradiction> {
         let mut pending: Vec<ClueId> = self.clues().rev().collect();
@@ -26,6 +26,7 @@ impl System {
                 let shared = std::mem::take(&mut overlaps[other]);
                 changed = changed
                     || shared > 1
+                        && self.need(clue).min(self.need(other)) >= 0
                         && (self.simplify(clue, other, shared, &mut scratch)
                             || self.simplify(other, clue, shared, &mut scratch));
             }

@@ -1,6 +1,14 @@
 //! The propagator: single-clue deduction (models 1 and 2) on what is left of a problem, with undo.
 
-use super::{ClueId, NONE, Problem, Segment, Value, Variable, refill};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::{ClueId, Constraint, Domains, NONE, Problem, Segment, Value, Variable, refill};
+
+/// The need of a constraint that is no ordinary clue. It looks broken at every change, and so ordinary clues pay
+/// nothing for the others' sake.
+pub(super) const IRREGULAR: i32 = i32::MIN / 2;
 
 /// The clues cannot all hold; the trouble showed at this one.
 #[derive(Debug, Clone, Copy)]
@@ -14,12 +22,15 @@ struct OpenClue {
 
 /// The unknown cells under clues, called variables, and what each clue still needs of them.
 ///
-/// A variable leaves its clues when it is assigned, so every list holds only what is still open. The
-/// order of those lists reaches seeded output: see `count::frozen`.
+/// A variable leaves its clues when it is assigned, so every list holds only what is still open.
 #[derive(Debug, Default)]
 pub(crate) struct System {
     /// By cell.
     pub values: Vec<Value>,
+    pub domains: Domains,
+    /// The constraints that are not ordinary clues, and those of them that changed, the shortest first.
+    pub(super) constraints: FxHashMap<u32, Constraint>,
+    stirred: BTreeSet<(u32, u32)>,
     cell_of: Vec<u32>,
     variable_of: Vec<u32>,
     clues: Vec<OpenClue>,
@@ -46,8 +57,15 @@ impl System {
         self.trail.clear();
         self.changed.clear();
         self.touched.clear();
+        self.constraints.clear();
+        self.stirred.clear();
+        self.load_domains(problem)?;
         for index in 0..problem.clue_count() {
             self.load_clue(problem.clue(index));
+        }
+        for index in problem.irregular_clues() {
+            self.constraints.insert(index as u32, problem.constraint(index));
+            self.set_need(ClueId(index as u32), IRREGULAR);
         }
         self.index_occurrences();
         self.propagate(Value::single)
@@ -165,7 +183,7 @@ impl System {
     }
 
     /// Takes back the assignments past `depth`, at which propagation had finished. It cannot take back
-    /// [`Self::simplify_pairs`].
+    /// [`Self::simplify_pairs`], or anything but ordinary clues.
     pub fn undo_to(&mut self, depth: usize) {
         self.changed.clear();
         self.touched.clear();
@@ -179,23 +197,15 @@ impl System {
         }
     }
 
-    /// Assigns every variable that is open here and known in `values`, which is indexed by cell.
-    /// Returns whether there were any.
-    pub fn adopt(&mut self, values: &[Value]) -> Result<bool, Contradiction> {
-        let depth = self.depth();
-        for variable in self.variables() {
-            let value = values[self.cell(variable)];
-            if value != Value::Unknown && self.is_open(variable) {
-                self.assign(variable, value);
-            }
-        }
-        self.propagate(Value::combined).map(|()| self.depth() > depth)
-    }
-
     /// Takes a variable out of one clue; the caller corrects the need.
     pub(super) fn detach(&mut self, clue: ClueId, variable: Variable) {
         remove(&mut self.members, &mut self.clues[clue].members, variable);
         remove(&mut self.occurrences, &mut self.occurrence_segments[variable], clue);
+    }
+
+    pub(super) fn set_need(&mut self, id: ClueId, need: i32) {
+        self.clues[id].need = need;
+        self.reduce_need(id, 0);
     }
 
     #[inline]
@@ -211,18 +221,22 @@ impl System {
 
     /// Applies single clues until nothing changes; `label` says how to record what they give.
     pub fn propagate(&mut self, label: fn(bool) -> Value) -> Result<(), Contradiction> {
-        while let Some(id) = self.changed.pop() {
-            let OpenClue { members, need } = self.clues[id];
-            if need < 0 || need > members.len as i32 {
-                return Err(Contradiction(id));
-            }
-            if need == 0 || need == members.len as i32 {
-                while let Some(&variable) = self.members(id).last() {
-                    self.assign(variable, label(need > 0));
+        loop {
+            while let Some(id) = self.changed.pop() {
+                let OpenClue { members, need } = self.clues[id];
+                if need == 0 || need == members.len as i32 {
+                    while let Some(&variable) = self.members(id).last() {
+                        self.assign(variable, label(need > 0));
+                    }
+                } else if need < IRREGULAR / 2 {
+                    self.stirred.insert((members.len.max(1).ilog2(), id.0));
+                } else if need < 0 || need > members.len as i32 {
+                    return Err(Contradiction(id));
                 }
             }
+            let Some((_, id)) = self.stirred.pop_first() else { return Ok(()) };
+            self.narrow(ClueId(id), label)?;
         }
-        Ok(())
     }
 }
 

@@ -70,12 +70,14 @@ fn undoing_restores_the_system_even_after_a_contradiction() {
 fn cells_under_the_same_clues_are_a_group_and_unlinked_clues_are_components() {
     let mut problem = Problem::blank(CELLS, Prior::Uniform);
     [(0..4, 2), (7..9, 1), (2..6, 1)].into_iter().for_each(|(cells, mines)| problem.push_clue(cells, mines));
-    let (mut system, mut groups) = (System::default(), Groups::default());
-    system.load(&problem).unwrap();
-    groups.rebuild(&system);
-    assert_eq!(groups.sizes, [2; 4]);
-    assert_eq!(Vec::from_iter(groups.components.iter().map(|it| it.groups.clone())), [0..3, 3..4]);
-    assert_eq!([0, 1, 2].map(|group| groups.bounds(group)), [(0, 2), (0, 1), (0, 1)]);
+    let (mut grouper, mut network) = (crate::deduce::Grouper::default(), crate::deduce::Network::default());
+    grouper.group(&problem, (&[], false), &mut network).unwrap();
+    assert_eq!(Vec::from_iter(network.groups.iter().map(|it| it.size)), [2; 4]);
+    assert_eq!(Vec::from_iter(network.components.iter().map(|it| it.groups.clone())), [0..3, 3..4]);
+    assert_eq!(
+        [0, 1, 2].map(|group| (network.groups[group].fewest, network.groups[group].most)),
+        [(0, 2), (0, 1), (0, 1)]
+    );
     assert_eq!(Links::components(&[0, 1, 2], |clue| problem.unknown_cells(clue)), [vec![0, 2], vec![1]]);
 }
 

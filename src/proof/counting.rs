@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::knowledge::Knowledge;
 use crate::budget::{Budget, Limit};
-use crate::count;
 use crate::linear::{Equation, Equations};
 use crate::problem::Fact;
 use crate::problem::{Prior, Problem, minimise};
+use crate::solve;
 
 /// The work that one derivation may spend on showing that steps with the total are minimal, in
 /// clues visited. It is a count and not a time, so that the same input gives the same steps.
@@ -137,7 +137,7 @@ impl SpreadCounter {
         let key = (clues.iter().map(|&clue| knowledge.equation(clue)).collect(), supposed);
         if !self.memory.contains_key(&key) {
             let problem = knowledge.problem(clues, cells, Prior::Uniform, supposed);
-            let counted = count::shape(&problem, budget).and_then(|shape| {
+            let counted = solve::shape(&problem, budget).and_then(|shape| {
                 let cost = (shape.cost / PLAN_PER_UNIT).saturating_add(COUNT_PER_CLUE * clues.len() as u64);
                 self.afford(cost).then(|| ways_by_total(&problem, budget)).transpose()
             });
@@ -166,8 +166,5 @@ pub(super) fn counts(knowledge: &Knowledge, clues: &[usize], cell: usize) -> boo
 
 /// At `k`, the number of layouts with `k` mines, for a problem in which a clue counts every cell.
 pub(super) fn ways_by_total(problem: &Problem, budget: &Budget) -> Result<Vec<BigUint>, Limit> {
-    let totals = count::frontier_totals(problem, budget)?;
-    let mut ways = vec![BigUint::ZERO; totals.known_mines];
-    ways.extend(totals.layouts);
-    Ok(ways)
+    Ok(solve::polynomial(problem, budget)?.layouts)
 }

@@ -7,11 +7,12 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::deduction::ProofError;
-use crate::analysis::layout_with_total;
 use crate::budget::{Budget, Limit};
-use crate::count::LayoutSampler;
+use crate::context::Context;
+use crate::deduce::layout_with_total;
 use crate::problem::Problem;
 use crate::sat::LayoutSearch;
+use crate::solve::LayoutSampler;
 
 pub(super) struct Examples {
     /// It holds every forced cell that is known.
@@ -54,6 +55,7 @@ fn any_layout(problem: &Problem, seed: u64, budget: &Budget) -> Result<Option<Ve
     if let Some(layout) = layout_with_total(problem, budget)? {
         return Ok(Some(layout));
     }
-    Ok(LayoutSampler::new(problem, budget)?
-        .map(|sampler| sampler.sample(&mut ChaCha8Rng::seed_from_u64(seed))))
+    let Some(sampler) = LayoutSampler::new(problem, false, budget)? else { return Ok(None) };
+    let layouts = sampler.draw(vec![&mut ChaCha8Rng::seed_from_u64(seed)], Context::exact(budget))?;
+    Ok(layouts.first().map(|layout| layout.iter().map(|&mines| mines > 0).collect()))
 }

@@ -10,8 +10,9 @@ use super::explanation::Explanation;
 use super::knowledge::Knowledge;
 use crate::Options;
 use crate::budget::{Budget, Limit};
-use crate::count::{binomial, large_number_nanoseconds};
+use crate::eval::binomial::binomial;
 use crate::linear::Equations;
+use crate::plan::large_number_nanoseconds;
 use crate::problem::Prior;
 
 /// The case of one cell that is not forced. A part is missing if a limit was reached.

@@ -15,7 +15,7 @@ use super::{board, fraction, from_json, pickle, problem};
 use crate::analysis::{self as engine, Distribution, Options, Scope};
 use crate::board::Grid;
 use crate::budget::Limit;
-use crate::count::Arithmetic;
+use crate::context::Arithmetic;
 use crate::error::Result;
 use crate::formats::{Format, jsonl};
 use crate::request::options::{ARITHMETIC, ONLY, THREADS};

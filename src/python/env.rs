@@ -10,7 +10,7 @@ use super::game::{rules, tile_codes};
 use super::settings::Keywords;
 use super::{Pair, from_json, pair, pickle};
 use crate::analysis::{Options, Scope};
-use crate::count::Arithmetic;
+use crate::context::Arithmetic;
 use crate::lab::simulate::record_line;
 use crate::play::{Referee, Rules, State};
 

@@ -127,9 +127,6 @@ impl Backbone {
             }
         }
         // Small windows go first everywhere, for what they settle makes the larger ones simpler.
-        if std::env::var("L").is_ok() {
-            self.decide_by_learning(&undecided, budget)?;
-        }
         let mut size = FIRST_WINDOW;
         refill(&mut self.tried_at, self.system.variables().len(), 0);
         while !undecided.is_empty() {

@@ -5,9 +5,9 @@
 
 mod backbone;
 mod core;
+mod diagrams;
 pub(crate) mod drat;
 pub(crate) mod encode;
-mod general;
 mod layouts;
 mod learner;
 mod lemmas;
@@ -17,5 +17,5 @@ mod witness;
 
 pub(crate) use self::core::{core_among, minimal_core, shrink_core};
 pub(crate) use backbone::{Backbone, SearchEnd};
-pub(crate) use general::general_backbone;
+pub(crate) use diagrams::decide_by_diagrams;
 pub(crate) use layouts::LayoutSearch;

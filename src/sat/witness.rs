@@ -62,6 +62,15 @@ impl Witness {
     /// Makes a clue binding, if a local search can satisfy it without breaking the others.
     pub fn try_bind(&mut self, system: &System, clue: ClueId) -> bool {
         self.start(system.members(clue).len());
+        // A long clue may be far from its number, and most of its cells are free to flip.
+        for &variable in
+            system.members(clue).iter().filter(|_| system.members(clue).len() > PATIENCE as usize)
+        {
+            let is_free = system.clues_of(variable).iter().all(|&other| !self.binding[other]);
+            if is_free && self.excess[clue] != 0 && self.mines[variable] == (self.excess[clue] > 0) {
+                self.flip(system, variable);
+            }
+        }
         self.binding[clue] = true;
         self.suspects.push(clue);
         let bound = self.repair(system);

@@ -5,26 +5,32 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Every module may use these.
-const BASE: &str = "budget error simd threads wording";
+const BASE: &str = "budget context error memory simd threads wording";
 /// Each module, with the others that it may use.
 const LAYERS: &[(&str, &str)] = &[
     ("board", ""),
     ("problem", ""),
     ("sat", "problem"),
     ("linear", "problem"),
-    ("count", "problem"),
+    ("options", "problem"),
+    ("deduce", "problem sat linear"),
+    ("plan", "problem deduce"),
+    ("circuit", "problem deduce plan"),
+    ("eval", "problem deduce plan circuit"),
+    ("query", "problem deduce plan circuit eval"),
     ("estimate", "problem sat"),
-    ("analysis", "board problem sat linear count estimate"),
-    ("proof", "board problem sat linear count analysis"),
-    ("play", "board problem count analysis"),
+    ("solve", "board problem options sat linear deduce plan circuit eval query estimate"),
+    ("analysis", "board problem options plan eval query estimate solve"),
+    ("proof", "board problem sat linear deduce plan eval solve analysis"),
+    ("play", "board problem query solve analysis"),
     ("formats", "board problem"),
     ("stone", "formats"),
     ("rules", "problem analysis formats"),
     ("render", "board problem linear analysis proof play formats"),
-    ("request", "board problem count estimate analysis formats rules render"),
+    ("request", "board problem query solve estimate analysis formats rules render"),
     ("screen", "board analysis formats render"),
     ("drive", "board analysis play render screen"),
-    ("lab", "board problem sat count analysis proof play formats render request"),
+    ("lab", "board problem sat query solve analysis proof play formats render request"),
 ];
 /// These may use anything but each other, and nothing uses them.
 const FACES: &str = "cli python web";
@@ -34,7 +40,7 @@ const OWNERS: &[(&str, &str)] = &[
     ("good_lp::", "linear"),
     ("rayon::", "threads python"),
     ("std::thread", "threads lab drive cli python"),
-    ("Instant::now", "budget analysis lab drive cli python"),
+    ("Instant::now", "budget options solve analysis lab drive cli python"),
     ("std::process", "lab cli main python"),
     ("std::fs", "formats screen lab cli python"),
 ];
@@ -50,7 +56,7 @@ const GUARDED: &[(&str, &str)] = &[
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     // Building the page leaves other people's files under src/web.
-    let paths = paths.filter(|path| !path.ends_with("node_modules") && !path.ends_with("target"));
+    let paths = paths.filter(|path| !["node_modules", "target", "tests"].iter().any(|it| path.ends_with(it)));
     let found = paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
     found
         .filter(|path| path.extension().is_some_and(|end| end == "rs") && !path.ends_with("tests.rs"))

@@ -7,9 +7,10 @@ use num_traits::{ToPrimitive, Zero};
 use crate::analysis::{Flags, Options, Scope};
 use crate::board::{Position, Tile};
 use crate::budget::Limit;
-use crate::count::{FrontierTotals, frontier_totals};
 use crate::error::Result;
 use crate::problem::Problem;
+use crate::query::Polynomial;
+use crate::solve;
 
 /// What is taken to be equally likely.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +33,7 @@ pub(super) fn probabilities(
     let budget = options.budget();
     let plain = Options { density: None, scope: Scope::Probabilities, ..options.clone() };
     let with_total = |mines| Problem::of(&position.clone().with_mines(mines), &plain);
-    let totals = match frontier_totals(&with_total(None)?, &budget) {
+    let totals = match solve::polynomial(&with_total(None)?, &budget) {
         Ok(totals) => totals,
         Err(limit) => return Ok(Err(limit)),
     };
@@ -58,12 +59,10 @@ pub(super) fn probabilities(
 }
 
 /// Each feasible number of mines outside the interior, with its weight.
-fn weights(totals: &FrontierTotals, total: Option<usize>, weighting: EquallyLikely) -> Vec<(usize, f64)> {
+fn weights(totals: &Polynomial, total: Option<usize>, weighting: EquallyLikely) -> Vec<(usize, f64)> {
     let fits = |placed: usize| total.is_none_or(|total| (placed..=placed + totals.interior).contains(&total));
-    let feasible: Vec<(usize, &BigUint)> = (totals.known_mines..)
-        .zip(&totals.layouts)
-        .filter(|&(placed, layouts)| !layouts.is_zero() && fits(placed))
-        .collect();
+    let feasible: Vec<(usize, &BigUint)> =
+        (0..).zip(&totals.layouts).filter(|&(placed, layouts)| !layouts.is_zero() && fits(placed)).collect();
     let all = BigInt::from(feasible.iter().map(|&(_, layouts)| layouts).sum::<BigUint>());
     let weight = |layouts: &BigUint| match weighting {
         EquallyLikely::Totals => 1.0,

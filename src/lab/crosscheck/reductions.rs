@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use crate::analysis::Options;
 use crate::board::{Cell, Grid, Position, Tile};
-use crate::count::LayoutSampler;
 use crate::play::Dice;
 use crate::problem::Problem;
+use crate::solve::LayoutSampler;
 
 /// What shrinking lowers: the area first, then the cells that show something, the total and the clues.
 pub(super) fn size(position: &Position) -> (usize, usize, Option<usize>, usize) {
@@ -49,11 +49,13 @@ type Candidates<'a> = Box<dyn Iterator<Item = Position> + 'a>;
 impl<'a> Reducer<'a> {
     pub fn new(position: &'a Position, blamed: Option<Cell>, options: &Options) -> Self {
         let sampler = |position: &Position| {
-            LayoutSampler::new(&Problem::of(position, options).ok()?, &options.budget()).ok()?
+            LayoutSampler::new(&Problem::of(position, options).ok()?, false, &options.budget()).ok()?
         };
         let sampler = sampler(position).or_else(|| sampler(&position.clone().with_mines(None)));
         let mines = match sampler {
-            Some(sampler) => sampler.sample(Dice::new(0, b"shrink", 0).rng()),
+            Some(sampler) => {
+                sampler.sample(Dice::new(0, b"shrink", 0).rng()).into_iter().map(|mines| mines > 0).collect()
+            }
             None => position.tiles().iter().map(|&tile| tile == Tile::Flag).collect(),
         };
         Self { position, blamed, mines }

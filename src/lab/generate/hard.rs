@@ -11,12 +11,12 @@ use super::{Generator, Item};
 use crate::analysis::{Model, Options, Scope};
 use crate::board::{Cell, Position};
 use crate::budget::Limit;
-use crate::count;
 use crate::error::{Error, Result};
 use crate::lab::baseline::Baseline;
 use crate::lab::hardness::Cores;
 use crate::play::Dice;
 use crate::problem::Problem;
+use crate::solve;
 
 const USUAL_STEPS: u64 = 500;
 
@@ -112,7 +112,7 @@ fn score(
         Measure::Cost => {
             // Planning builds no tables, but how long it goes on depends on the memory limit.
             let options = Options { memory_limit: Options::DEFAULT_MEBIBYTES << 20, ..options.clone() };
-            let shape = count::shape(&Problem::of(&position, &options)?, &options.budget());
+            let shape = solve::shape(&Problem::of(&position, &options)?, &options.budget());
             shape.inspect_err(|&limit| limits.note(limit)).map_or(0.0, |shape| shape.cost as f64)
         }
     };

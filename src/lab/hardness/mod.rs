@@ -11,7 +11,7 @@ use crate::budget::Limit;
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::proof::ANALYSIS_SHARE;
-use crate::{Arithmetic, count};
+use crate::{Arithmetic, solve};
 
 /// The measures of one position.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -92,7 +92,7 @@ impl Hardness {
             Status::Partial(limit) => Some(*limit),
             Status::Ok | Status::Estimated(_) => None,
         };
-        let shape = count::shape(&Problem::of(position, &options)?, &options.budget());
+        let shape = solve::shape(&Problem::of(position, &options)?, &options.budget());
         let cores = Cores::new(position, &analysis, options.flags, &options.budget()).sizes(&analysis);
         let limit = stopped.or(shape.as_ref().err().copied()).or(cores.as_ref().err().copied());
         let shape = shape.ok();

@@ -7,7 +7,7 @@ use super::answers::{self, Stored};
 use super::manifest::{self, Answers, Grade, Manifest};
 use super::{Entry, Suite, at};
 use crate::analysis::{Options, analyze};
-use crate::count::Arithmetic;
+use crate::context::Arithmetic;
 use crate::error::{Error, Result};
 use crate::formats::{jsonl, save};
 use crate::lab::run::Run;

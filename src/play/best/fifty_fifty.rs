@@ -6,7 +6,7 @@
 use super::counted::CountedPosition;
 use crate::analysis::{Options, Scope};
 use crate::board::Position;
-use crate::count::Arithmetic;
+use crate::context::Arithmetic;
 use crate::error::Result;
 use crate::problem::Problem;
 

@@ -1,8 +1,11 @@
 //! Counts a position again, supposing that one more cell has been opened.
 
 use super::counted::{CountedPosition, Sequel};
-use crate::count::{Branch, Surroundings, WhatIf};
+use crate::budget::Budget;
+use crate::context::Context;
 use crate::problem::{NONE, Prior, Problem, Value};
+use crate::query::{Branch, Branches, Surroundings, ln_binomial};
+use crate::solve::Counter;
 
 /// Each question is a small problem: the frontier by place, and then the interior cells that the
 /// question names. There is no answer if the position has no total, or the count is too large.
@@ -10,7 +13,8 @@ use crate::problem::{NONE, Prior, Problem, Value};
 pub(super) struct Probe {
     /// The bytes that one count may take.
     pub memory: usize,
-    what_if: WhatIf,
+    counter: Counter,
+    branches: Branches,
     problem: Problem,
     named: Vec<usize>,
 }
@@ -37,8 +41,8 @@ impl Probe {
             let places = pair.map(|cell| self.place(counted, cell));
             self.problem.push_clue(places, 1);
         }
-        let around = self.surroundings(counted)?;
-        Some(libm::log(self.what_if.weight(&self.problem, around)?) + around.scale)
+        let scale = self.ask(counted, None)?;
+        Some(libm::log(self.branches.found.first().map_or(0.0, |branch| branch.weight)) + scale)
     }
 
     /// Each number that a safe or undecided cell can show.
@@ -54,14 +58,12 @@ impl Probe {
             count += 1;
         }
         asked[..count].sort_unstable();
-        let (around, mut sequels) = (self.surroundings(counted)?, Vec::with_capacity(count + 1));
-        self.what_if.branches(&mut self.problem, &asked[..count], around, |branch: Branch| {
-            let Branch { mines, weight, risks, interior_risk } = branch;
-            let risks =
-                counted.frontier.iter().chain(&self.named).copied().zip(risks.iter().copied()).collect();
-            let entropy = (libm::log(weight) + around.scale).max(0.0);
+        let (scale, mut sequels) = (self.ask(counted, Some(&asked[..count]))?, Vec::with_capacity(count + 1));
+        for Branch { mines, weight, risks, interior_risk } in self.branches.found.drain(..) {
+            let risks = counted.frontier.iter().chain(&self.named).copied().zip(risks).collect();
+            let entropy = (libm::log(weight) + scale).max(0.0);
             sequels.push(Sequel { mines, chance: weight, entropy, risks, interior_risk });
-        })?;
+        }
         let whole: f64 = sequels.iter().map(|sequel| sequel.chance).sum();
         sequels.iter_mut().for_each(|sequel| sequel.chance *= (1.0 - counted.risks[cell]) / whole);
         Some(sequels)
@@ -86,12 +88,13 @@ impl Probe {
         counted.frontier.len() + at
     }
 
-    fn surroundings(&self, counted: &CountedPosition) -> Option<Surroundings> {
+    /// Finds the branches, and returns the logarithm of the unit of their weights.
+    fn ask(&mut self, counted: &CountedPosition, asked: Option<&[usize]>) -> Option<f64> {
         let mines = counted.mines.filter(|&mines| mines <= counted.undecided_count())?;
-        Some(Surroundings {
-            interior: (counted.interior - self.named.len()) as u32,
-            scale: WhatIf::ln_binomial(counted.undecided_count(), mines),
-            memory: self.memory,
-        })
+        let (interior, scale) =
+            ((counted.interior - self.named.len()) as u32, ln_binomial(counted.undecided_count(), mines));
+        self.branches.pose(&mut self.problem, asked, Surroundings { interior, scale })?;
+        let budget = &Budget::untimed(self.memory);
+        self.counter.ask(&self.problem, None, &mut self.branches, Context::exact(budget)).ok().map(|()| scale)
     }
 }

@@ -148,15 +148,16 @@ impl<'a> Working<'a> {
         left.extend((self.rest > 0).then(|| (sum.rest, REST.into())));
         left.sort_by_key(|&(weight, _)| weight < 0);
         let result = format!("{recipe} gives {} = {}", combination(left.into_iter()), sum.value);
-        let (least, most) = (sum.value - sum.legroom, sum.value + sum.headroom);
+        let (least, most) = (sum.value - sum.above_least, sum.value + sum.below_most);
         let Some(&first) = self.facts.first() else {
             let bound =
-                if sum.headroom < 0 { format!("at most {most}") } else { format!("at least {least}") };
+                if sum.below_most < 0 { format!("at most {most}") } else { format!("at least {least}") };
             let why =
                 if least == most { "which is false".into() } else { format!("but the left side is {bound}") };
             return vec![format!("{result}, {why}.")];
         };
-        let (room, extreme) = if sum.raises(first) { (sum.headroom, "most") } else { (sum.legroom, "least") };
+        let (room, extreme) =
+            if sum.raises(first) { (sum.below_most, "most") } else { (sum.above_least, "least") };
         let so = self.conclusion(knowledge);
         vec![match room {
             0 if least == 0 || most == 0 => format!("{result}, so {so}."),

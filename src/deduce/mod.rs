@@ -1,0 +1,14 @@
+//! All that is learnt of a problem without counting: its [`Facts`], and the [`Network`] that is left to count.
+
+mod facts;
+mod grouping;
+mod kind;
+mod network;
+mod ordinary;
+mod total;
+
+pub(crate) use facts::{Facts, Halt};
+pub(crate) use grouping::{Grouper, Mark};
+pub(crate) use kind::Kind;
+pub(crate) use network::{Component, Demand, Network};
+pub(crate) use total::{is_far_out, layout_with_total};

@@ -1,0 +1,109 @@
+//! Evaluating a circuit at points, so that a state holds a few residues in place of a polynomial.
+//!
+//! The points are the powers of a root of unity modulo each prime. Fourier inversion then gives each coefficient of
+//! the root's polynomial, added to those whose degrees differ from its own by a multiple of the root's order. The
+//! order is the least that leaves each coefficient in the window by itself.
+
+use super::exact::{ExactJob, Residues};
+use super::job::{Filling, Rows};
+use super::ring::{Packed, Ring, power, primes, root_of_unity};
+use super::{Count, Job, Meter, Numbers, Passes};
+use crate::budget::Limit;
+use crate::threads;
+
+/// How many points a job needs for each prime.
+pub(super) fn order(job: &Job) -> u32 {
+    let (all, window) = (job.circuit.mines(), &job.window.mines);
+    (window.end - all.start).max(all.end - window.start)
+}
+
+/// Runs a job modulo so many primes, with two points for each word in a pass, and `copies` passes at once.
+pub(super) fn residues<const WORDS: usize>(
+    exact: &ExactJob,
+    count: usize,
+    copies: usize,
+    meter: &Meter,
+) -> Result<Residues, Limit> {
+    let (job, order) = (&exact.job, order(&exact.job));
+    let primes = primes(order, count);
+    let roots = Vec::from_iter(primes.iter().map(|&prime| root_of_unity(order, prime)));
+    let points =
+        Vec::from_iter((0..count).flat_map(|prime| (0..order).map(move |exponent| (prime, exponent))));
+    let add = |sums: &mut Vec<u32>, prime: usize, terms: &mut dyn ExactSizeIterator<Item = u32>| {
+        sums.resize(sums.len().max(terms.len()), 0);
+        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = (*sum + term) % primes[prime]);
+    };
+    let in_turn = |points: &[(usize, u32)]| {
+        let (mut numbers, mut sums) = (Numbers::default(), vec![Vec::new(); count]);
+        for points in points.chunks(2 * WORDS) {
+            // Lanes that are left over repeat a point, and are not added.
+            let point = |lane: usize| points[lane % points.len()];
+            let ring = Packed::<WORDS>::new(|lane| primes[point(lane).0]);
+            let lanes = |value: &dyn Fn(u32, u32, u32) -> u32| {
+                ring.of(|lane| value(roots[point(lane).0], point(lane).1, primes[point(lane).0]))
+            };
+            let first = job.window.mines.start % order;
+            let place = Place {
+                point: lanes(&power),
+                inverse: lanes(&|root, exponent, prime| power(root, order - exponent, prime)),
+                first: ring.product(
+                    &lanes(&|root, exponent, prime| {
+                        power(power(root, order - exponent, prime), first, prime)
+                    }),
+                    &lanes(&|_, _, prime| power(order, prime - 2, prime)),
+                ),
+            };
+            let results = pass(job, (&ring, meter), (place, 1), exact.weights_in(&ring), &mut numbers)?;
+            for (lane, &(prime, _)) in points.iter().enumerate() {
+                add(&mut sums[prime], prime, &mut results.iter().map(|it| it.lane(lane)));
+            }
+        }
+        Ok(sums)
+    };
+    let share = points.len().div_ceil(2 * WORDS).div_ceil(copies) * 2 * WORDS;
+    let mut residues = vec![Vec::new(); count];
+    for sums in threads::try_map(copies > 1, points.chunks(share), in_turn)? {
+        sums.into_iter()
+            .enumerate()
+            .for_each(|(prime, sums)| add(&mut residues[prime], prime, &mut sums.into_iter()));
+    }
+    Ok((primes, residues))
+}
+
+/// Where a pass evaluates.
+struct Place<N> {
+    point: N,
+    inverse: N,
+    /// What the point's value weighs in the window's first coefficient.
+    first: N,
+}
+
+/// What one pass adds to each of the job's results.
+fn pass<R: Ring>(
+    job: &Job,
+    (ring, meter): (&R, &Meter),
+    (Place { point, inverse, first }, fewest): (Place<R::Number>, u32),
+    weights: Vec<R::Number>,
+    numbers: &mut Numbers<R::Number>,
+) -> Result<Vec<R::Number>, Limit> {
+    let powers = |first: R::Number, step: &R::Number, count: usize| {
+        Vec::from_iter(std::iter::successors(Some(first), |it| Some(ring.product(it, step))).take(count))
+    };
+    let undoing = powers(first, &inverse, job.window.mines.len());
+    let rows = job.rows(ring, &job.window, weights).weights;
+    let at_point = |row: &[R::Number]| {
+        let mut sum = R::Number::default();
+        row.iter().zip(&undoing).for_each(|(weight, factor)| ring.add_product(&mut sum, weight, factor));
+        sum
+    };
+    let weights =
+        if rows.is_empty() { undoing.clone() } else { rows.chunks(undoing.len()).map(at_point).collect() };
+    let most = job.circuit.fillings.iter().max().map_or(0, |&most| most as usize);
+    let powers = powers(ring.small(1), &point, most + 1);
+    let lift = |count: Count, it: Filling| {
+        ring.product(&ring.lift(count), &powers[job.circuit.spans[it.state].low as usize])
+    };
+    let passes = Passes::<R, true>::new(ring, job.circuit, &job.nodes, meter);
+    job.up(&passes, &lift, &mut numbers.values)?;
+    job.results(&passes, (&Rows { mines: 0..1, weights }, fewest), &lift, numbers)
+}

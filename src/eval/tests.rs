@@ -1,0 +1,69 @@
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::*;
+use crate::budget::Budget;
+use crate::query::{Piece, Question};
+use crate::solve::Counter;
+use crate::solve::tests::problems::{lattices, tangles};
+
+/// Evaluates each piece in every way, and counts those that have layouts.
+struct EveryMethod(usize);
+
+impl Question for EveryMethod {
+    fn ask(&mut self, piece: &mut Piece, context: Context) -> Result<(), Limit> {
+        let ways = Ways::new(piece.network, true, context.budget)?;
+        let job = Job::new(&ways, piece.circuit, Wanted::Shares);
+        let Some(truth) = evaluate(&job, piece.floats, context)? else { return Ok(()) };
+        let shares = |sums: &Sums| {
+            Vec::from_iter(
+                (0..sums.shares.parts.len()).map(|at| sums.shares.get(at)).map(|it| it.0.share_of(it.1)),
+            )
+        };
+        let fractions = |sums: &Sums| {
+            Vec::from_iter(
+                (0..sums.shares.parts.len()).map(|at| sums.shares.get(at)).map(|it| it.0.fraction_of(it.1)),
+            )
+        };
+        let weight = |sums: &Sums| sums.rows[0].times(&sums.common.value());
+        for methods in Method::EXACT.chunks(1) {
+            // Words hold only small counts.
+            let Ok(Some(found)) = exact::evaluate(&job, methods, context) else {
+                assert_eq!(methods, [Method::Words]);
+                continue;
+            };
+            assert_eq!(
+                (fractions(&found), weight(&found)),
+                (fractions(&truth), weight(&truth)),
+                "{methods:?}"
+            );
+        }
+        let found = float::evaluate(&job, piece.floats, context)?.unwrap();
+        let FloatError { of_shares, of_weight } = found.error.unwrap();
+        assert!(found.possible == truth.possible && of_shares < 1e-9 && of_weight < 1e-9);
+        assert!(shares(&found).into_iter().zip(shares(&truth)).all(|(a, b)| (a - b).abs() <= of_shares));
+        assert!((weight(&found).ln() - weight(&truth).ln()).abs() <= of_weight + 1e-15 * weight(&truth).ln());
+        self.0 += 1;
+        Ok(())
+    }
+}
+
+#[test]
+fn every_method_gives_the_same_sums() {
+    let (budget, mut question) = (&Budget::untimed(1 << 30), EveryMethod(0));
+    for (case, problem) in tangles(0..120).chain(lattices(15)).enumerate() {
+        Counter::default()
+            .ask(&problem, None, &mut question, Context { parallel: case % 3 == 0, ..Context::exact(budget) })
+            .unwrap();
+    }
+    assert!(question.0 > 150, "{}", question.0);
+}
+
+#[test]
+fn probabilities_are_correctly_rounded() {
+    for step in 1..2000u32 {
+        let whole = Weight::Exact((BigUint::from(3u32).pow(step % 190 + 1) + step) * (step % 9 + 1));
+        let part = Weight::Exact(BigUint::from(2u32).pow(step % 190) + step / 3);
+        assert_eq!(Some(part.share_of(&whole)), part.fraction_of(&whole).unwrap().to_f64(), "step {step}");
+    }
+}

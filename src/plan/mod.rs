@@ -1,0 +1,61 @@
+//! From a network to a plan: the order in which groups are joined, where to cut if that does not fit, and the price.
+//!
+//! Nothing here builds a table or reads the clock. Effort is counted in steps, so a problem always gets the same plan.
+
+pub(crate) mod boundary;
+mod cell_tree;
+mod cost;
+mod cut;
+mod forecast;
+mod greedy;
+mod planner;
+mod price;
+mod search;
+mod tree;
+
+use std::ops::Range;
+
+pub(crate) use cell_tree::CellTree;
+pub(crate) use cost::Cost;
+pub(crate) use cut::Cut;
+pub(crate) use forecast::{BuildProgress, Exponents, Forecast, Forecaster};
+pub(crate) use planner::Planner;
+pub(crate) use price::{Method, Workload, large_number_nanoseconds};
+pub(crate) use search::{MOST_MOVES, moves_worth};
+
+use crate::deduce::Network;
+
+/// Two nodes of a tree. Its leaves come first, from 0, and then its joins in order.
+pub(crate) type Join = [u32; 2];
+
+/// A contraction tree over the groups of each component.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Plan {
+    /// The components' trees one after another, each with one join fewer than it has groups.
+    pub joins: Vec<Join>,
+    /// It leaves out thin components, which cost next to nothing.
+    pub cost: Cost,
+}
+
+impl Plan {
+    /// The tree of the component with this index.
+    pub fn tree(&self, network: &Network, index: usize) -> &[Join] {
+        &self.joins[place_of_tree(network, index)]
+    }
+
+    /// As [`Self::cost`], but worked out for every component.
+    pub fn full_cost(&self, network: &Network) -> Cost {
+        self.trees(network).map(|tree| tree.cost()).sum()
+    }
+
+    fn trees<'a>(&self, network: &'a Network) -> impl Iterator<Item = tree::Tree<'a>> {
+        let components = network.components.iter().enumerate();
+        components
+            .map(move |(index, component)| tree::Tree::new(network, component, self.tree(network, index)))
+    }
+}
+
+fn place_of_tree(network: &Network, index: usize) -> Range<usize> {
+    let members = &network.components[index].groups;
+    members.start - index..members.end - index - 1
+}

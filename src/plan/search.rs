@@ -1,0 +1,94 @@
+//! Looking for a better tree for an expensive component.
+//!
+//! Annealing mends a tree's details but rarely its outline, and a fresh greedy tree with random
+//! handicaps does the opposite. Each round tries both, with twice the effort of the one before.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::cost::Cost;
+use super::greedy::{Greedy, Style};
+use super::price::MOVE_NANOSECONDS;
+use super::tree::Tree;
+use crate::budget::Limit;
+use crate::context::Context;
+use crate::deduce::{Component, Network};
+use crate::threads;
+
+/// The share of a count's estimated time that the search may take. Estimates run high, so it
+/// comes to about a third of the real time.
+const PLANNING_SHARE: f64 = 0.1;
+pub(crate) const MOST_MOVES: f64 = 2e7;
+/// A greedy tree takes about as long as this many moves for each group.
+const GREEDY_MOVES: usize = 3;
+/// So many greedy trees are grown side by side, which bounds their memory.
+const TREES_AT_ONCE: usize = 32;
+/// Rounds gain less and less, so a plan that still needs so many bytes after the first few will never fit anywhere.
+const HOPELESS_BYTES: f64 = 2e13;
+
+/// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
+pub(crate) fn moves_worth(Cost { nanoseconds, .. }: Cost) -> f64 {
+    (PLANNING_SHARE * nanoseconds.min((1e9 * nanoseconds).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
+}
+
+/// Improves `best` for as long as that can pay, and for at most so many moves. A limit leaves the best tree so far.
+pub(super) fn improve<'a>(
+    (network, component): (&'a Network, &Component),
+    best: &mut Tree<'a>,
+    most_moves: f64,
+    context: Context,
+) -> Result<(), Limit> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(context.seed);
+    let (mut spent, mut passes) = (0.0, 8);
+    while spent < most_moves {
+        let mut own = Xoshiro256PlusPlus::seed_from_u64(random.next_u64());
+        let mend = || best.anneal(passes, &mut own, context.budget);
+        let restart = || restart(network, component, passes, &mut random, context);
+        let (mended, restarted) = threads::join(context.parallel, mend, restart);
+        let (rival, restart_moves) = restarted?;
+        let moves = (mended? + restart_moves) as f64;
+        if rival.cost().nanoseconds < best.cost().nanoseconds {
+            *best = rival;
+        }
+        (spent, passes) = (spent + moves, 2 * passes);
+        let is_hopeless = passes > 200 && best.cost().bytes > HOPELESS_BYTES;
+        if is_hopeless || spent + 2.0 * moves > moves_worth(best.cost()).min(most_moves) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The best of some greedy trees, briefly annealed, and the moves that this was worth.
+fn restart<'a>(
+    network: &'a Network,
+    component: &Component,
+    passes: usize,
+    random: &mut Xoshiro256PlusPlus,
+    Context { budget, parallel, .. }: Context,
+) -> Result<(Tree<'a>, usize), Limit> {
+    let trees = passes / 2;
+    let mut spreads = [0.3, 1.0, 0.1, 2.0].into_iter().cycle().take(trees).peekable();
+    let (mut best, mut least) = (Vec::new(), f64::INFINITY);
+    while spreads.peek().is_some() {
+        // The handicaps are drawn in turn, so that the trees are the same on any number of threads.
+        let handicaps = spreads.by_ref().take(TREES_AT_ONCE).map(|spread| {
+            let handicap = |_| 1.0 + spread * f64::from(random.next_u32()) / f64::from(u32::MAX);
+            component.clues.clone().map(handicap).collect()
+        });
+        let grow = |handicaps| {
+            let (mut greedy, mut joins) = (Greedy::default(), Vec::new());
+            (greedy.style, greedy.handicaps) = (Style::Fronts, handicaps);
+            let nanoseconds = greedy.plan(network, component, &mut joins, budget)?.nanoseconds;
+            budget.check().map(|()| (nanoseconds, joins))
+        };
+        for (nanoseconds, joins) in threads::try_map(parallel, handicaps, grow)? {
+            if nanoseconds < least || best.is_empty() {
+                (least, best) = (nanoseconds, joins);
+            }
+        }
+    }
+    let mut tree = Tree::new(network, component, &best);
+    let moves = tree.anneal(passes, random, budget)?;
+    Ok((tree, moves + trees * GREEDY_MOVES * component.groups.len()))
+}

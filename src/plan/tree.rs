@@ -1,0 +1,137 @@
+//! A component's tree with the estimated table of each node, and its improvement by simulated annealing.
+//!
+//! The move is a rotation, from `((a, b), c)` to `((a, c), b)`. It changes one table and the cost
+//! of two joins, so it is judged without looking at the rest of the tree.
+
+use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::Join;
+use super::cost::{Cost, CostModel, Table};
+use super::price::MOVE_NANOSECONDS;
+use crate::budget::{Budget, Limit};
+use crate::deduce::{Component, Network};
+
+/// At the start of a round, a move may make its two joins dearer by up to this share.
+const HEAT: f64 = 0.7;
+
+#[derive(Clone, Default)]
+pub(super) struct TreeNode {
+    pub children: Join,
+    pub table: Table,
+    pub cost: Cost,
+}
+
+#[derive(Clone)]
+pub(super) struct Tree<'a> {
+    model: CostModel<'a>,
+    pub leaves: usize,
+    /// The root is last, but rotations leave the other joins in no order.
+    pub nodes: Vec<TreeNode>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(network: &'a Network, component: &Component, joins: &[Join]) -> Self {
+        let (model, leaves) = (CostModel::new(network, component), component.groups.len());
+        let mut nodes = vec![TreeNode::default(); leaves];
+        component.groups.clone().zip(&mut nodes).for_each(|(group, node)| model.leaf(group, &mut node.table));
+        for &children in joins {
+            let (mut table, [left, right]) = (Table::default(), children.map(|it| &nodes[it as usize].table));
+            let cost = model.join(left, right, &mut table);
+            nodes.push(TreeNode { children, table, cost });
+        }
+        Self { model, leaves, nodes }
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.nodes[self.leaves..].iter().map(|node| node.cost).sum()
+    }
+
+    /// Heats the tree and cools it over `passes` passes, keeping the result only if it is better.
+    /// Returns the number of moves tried.
+    pub fn anneal(
+        &mut self,
+        passes: usize,
+        random: &mut Xoshiro256PlusPlus,
+        budget: &Budget,
+    ) -> Result<usize, Limit> {
+        let mut trial = self.clone();
+        // A join is left alone if trying to improve it would take longer than making it.
+        let worthwhile = passes as f64 * MOVE_NANOSECONDS;
+        let (mut scratch, mut moves) = (Default::default(), self.nodes.len() * (1 + passes / 32));
+        for pass in 0..passes {
+            let coolness = (passes - 1 - pass) as f64 / passes as f64;
+            for parent in self.leaves..self.nodes.len() {
+                if trial.try_rotation(
+                    parent,
+                    random.next_u64(),
+                    (HEAT * coolness * coolness, worthwhile),
+                    &mut scratch,
+                ) {
+                    moves += 1;
+                    if moves.is_multiple_of(4096) {
+                        budget.check()?;
+                    }
+                }
+            }
+        }
+        if trial.cost().nanoseconds <= self.cost().nanoseconds {
+            *self = trial;
+        }
+        Ok(moves)
+    }
+
+    /// Returns whether a rotation was worth judging, accepted or not.
+    #[inline]
+    fn try_rotation(
+        &mut self,
+        parent: usize,
+        bits: u64,
+        (heat, worthwhile): (f64, f64),
+        [table, unchanged]: &mut [Table; 2],
+    ) -> bool {
+        let children = self.nodes[parent].children.map(|child| child as usize);
+        let side =
+            if children[bits as usize & 1] >= self.leaves { bits as usize & 1 } else { !bits as usize & 1 };
+        let (inner, c) = (children[side], children[1 - side]);
+        let old = self.nodes[parent].cost.nanoseconds + self.nodes[inner].cost.nanoseconds;
+        if inner < self.leaves || old < worthwhile {
+            return false;
+        }
+        let side = (bits as usize >> 1) & 1;
+        let [a, b] = [side, 1 - side].map(|side| self.nodes[inner].children[side] as usize);
+        let luck = (bits >> 11) as f64 / (1u64 << 53) as f64;
+        let tolerated = old * (1.0 + heat * luck * luck);
+
+        let lower = self.model.join(&self.nodes[a].table, &self.nodes[c].table, table);
+        if lower.nanoseconds > tolerated {
+            return true;
+        }
+        let upper = self.model.join(table, &self.nodes[b].table, unchanged);
+        if lower.nanoseconds + upper.nanoseconds <= tolerated {
+            let node = &mut self.nodes[inner];
+            std::mem::swap(&mut node.table, table);
+            (node.children, node.cost) = ([a as u32, c as u32], lower);
+            let node = &mut self.nodes[parent];
+            (node.children, node.cost) = ([inner as u32, b as u32], upper);
+        }
+        true
+    }
+
+    /// Writes the joins, children first.
+    pub fn write(&self, joins: &mut [Join]) {
+        let mut order = vec![self.nodes.len() - 1];
+        let mut parents_first = Vec::new();
+        while let Some(node) = order.pop() {
+            if node >= self.leaves {
+                parents_first.push(node);
+                order.extend(self.nodes[node].children.map(|child| child as usize));
+            }
+        }
+        let mut number: Vec<u32> = (0..self.nodes.len() as u32).collect();
+        for (position, &node) in parents_first.iter().rev().enumerate() {
+            number[node] = (self.leaves + position) as u32;
+            joins[position] = self.nodes[node].children.map(|child| number[child as usize]);
+        }
+    }
+}

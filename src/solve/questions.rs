@@ -1,0 +1,68 @@
+//! Putting a question to the counter, for those who want only its answer.
+
+use std::collections::BTreeMap;
+
+use dashu_int::UBig;
+
+use super::{Counter, components};
+use crate::budget::{Budget, Limit};
+use crate::context::Context;
+use crate::plan::{CellTree, MOST_MOVES};
+use crate::problem::{Prior, Problem};
+use crate::query::{Polynomial, Table};
+
+/// How hard a problem is to count.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Shape {
+    /// The cells of each component, once single clues and pairs of them have done what they can.
+    pub components: Vec<usize>,
+    /// The most clues open at any node of the plan.
+    pub width: usize,
+    /// The planner's estimate of the work, roughly in nanoseconds.
+    pub cost: u64,
+}
+
+/// With any total, layouts are told apart by their mines.
+fn by_mines(problem: &Problem) -> Problem {
+    let mut problem = problem.clone();
+    problem.prior = Prior::Total(0);
+    problem
+}
+
+/// Plans a count without making it. Within a release, the same problem always has the same shape.
+pub(crate) fn shape(problem: &Problem, budget: &Budget) -> Result<Shape, Limit> {
+    let (mut counter, context) = (Counter::default(), Context::exact(budget));
+    if !counter.sketch(&by_mines(problem), &[], None, context)? {
+        return Ok(Shape::default());
+    }
+    counter.refine(MOST_MOVES, context)?;
+    let (network, cost) = (&counter.network, counter.plan.full_cost(&counter.network));
+    let groups = network.components.iter().map(|component| &network.groups[component.groups.clone()]);
+    let components = groups.map(|groups| groups.iter().map(|group| group.size as usize).sum()).collect();
+    Ok(Shape { components, width: cost.width, cost: cost.nanoseconds as u64 })
+}
+
+pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomial, Limit> {
+    let mut polynomial = Polynomial::default();
+    Counter::default()
+        .ask(&by_mines(problem), None, &mut polynomial, Context::exact(budget))
+        .map(|()| polynomial)
+}
+
+/// The distribution of a weighted sum of the cells of a problem that some layout fits. With no cells, its one row is the
+/// weight of all layouts; otherwise the rows are only in proportion to their weights.
+pub(crate) fn table(
+    problem: &Problem,
+    tree: Option<&CellTree>,
+    weights: BTreeMap<usize, UBig>,
+    context: Context,
+) -> Result<Table, Limit> {
+    // With no total, the components that hold none of the cells have no bearing on them.
+    let rest = (problem.prior.total().is_none() && !weights.is_empty())
+        .then(|| components::simplified(problem).ok())
+        .flatten();
+    let is_asked = |(_, cells): &(_, Vec<usize>)| cells.iter().any(|cell| weights.contains_key(cell));
+    let part = rest.map(|rest| rest.with_clues(rest.components().filter(is_asked).flat_map(|it| it.0)));
+    let mut table = Table::new(weights);
+    Counter::default().ask(part.as_ref().unwrap_or(problem), tree, &mut table, context).map(|()| table)
+}
