@@ -49,12 +49,21 @@ fn is_blank(text: &str) -> bool {
     text.chars().all(is_space)
 }
 
+/// Whether a line starts with a label such as `Row 3`.
+fn is_named_row(text: &str) -> bool {
+    let number = ["Row ", "row "].iter().find_map(|word| text.trim_start().strip_prefix(word));
+    number.is_some_and(|number| number.trim_start().starts_with(|first: char| first.is_ascii_digit()))
+}
+
 /// The rows of a text whose blanks are cells, or `None` if it is no such text.
 pub(super) fn rows(text: &str, tokeniser: &Tokeniser, legend: &Legend) -> Result<Option<Vec<Row>>> {
     let sheet = Sheet { tokeniser, legend };
     let is_aside = |line: &Line| {
         let row = tokeniser.row(line.number, line.text);
-        !is_blank(line.text) && row.is_aside(legend) && !labels::is_header(&row, legend)
+        !is_blank(line.text)
+            && !is_named_row(line.text)
+            && row.is_aside(legend)
+            && !labels::is_header(&row, legend)
     };
     // Without a meaning for blanks, only labels can show that there are some.
     let may_be_header = |line: Line| sheet.header(line).is_some();
@@ -111,8 +120,10 @@ impl Sheet<'_> {
         let (mut rest, mut label) = (after_edge(line.text).unwrap_or(line.text), None);
         if is_labelled {
             rest = rest.trim_start_matches(is_space);
-            let (word, after) =
-                rest.split_at(rest.find(|it| is_space(it) || self.is_edge(it)).unwrap_or(rest.len()));
+            let number =
+                rest.find(|it: char| it.is_ascii_digit()).filter(|_| is_named_row(rest)).unwrap_or(0);
+            let end = rest[number..].find(|it| is_space(it) || self.is_edge(it));
+            let (word, after) = rest.split_at(end.map_or(rest.len(), |end| number + end));
             (label, rest) = (Some(word), after_edge(after).unwrap_or(after));
         }
         let start = characters(&line.text[..line.text.len() - rest.len()]).count();
@@ -150,9 +161,11 @@ impl Sheet<'_> {
         let could_be_clues = labels::run(columns.iter().map(|it| it.text), self.legend) == Some(true);
         // Where zeros are blank, a 0 is a label.
         let is_sure = |rows: &[Written]| !could_be_clues || columns[0].text == "0" || rows.len() > 3;
+        let is_underlined =
+            columns.len() > 2 && body.first().is_some_and(|next| next.number > top.number + 1);
         let rows = match self.labelled(&ruleless, true) {
             Some((rows, is_apart)) if is_left(&rows) && (is_apart || is_sure(&rows)) => rows,
-            _ if could_be_clues || !self.legend.knows("") => return Ok(None),
+            _ if could_be_clues && !is_underlined || !self.legend.knows("") => return Ok(None),
             Some((rows, true)) => {
                 return if is_full(&rows, columns.len()) { Ok(None) } else { Err(astray(rows[0].line, top)) };
             }

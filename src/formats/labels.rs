@@ -150,17 +150,21 @@ fn header(edge: &Row, body: &[Row], legend: &Legend) -> Option<bool> {
     }
     let corner = edge.cells.get(0)?;
     let inner = edge.cells.iter().skip(1).take(body[0].cells.len().saturating_sub(1 + right));
-    if let (Some(top), Some(_)) = (count(inner, legend), side) {
+    if let (Some(top), Some(side)) = (count(inner, legend), side) {
         let is_cornerless = whole.is_some_and(|whole| !whole.could_be_clues);
         // A corner that is no cell says that these are labels, unless the legend merely lacks it.
         let is_cell =
             || legend.knows(corner) || body.iter().any(|row| row.cells.iter().any(|cell| cell == corner));
         let has_corner = (corner.is_empty() || top.len > 1) && !is_cell();
+        // Where zeros are blank an empty corner could be one, but no board has two such edges.
+        let has_corner = has_corner || corner.is_empty() && top.len.max(side.len) > 2;
         if is_side_sure || has_corner || (!top.could_be_clues && !is_cornerless) {
             return Some(true);
         }
     }
-    whole.filter(|top| !top.could_be_clues && top.len > 1).map(|_| false)
+    let is_underlined =
+        matches!(body, [first, second, ..] if first.line > edge.line + second.line - first.line);
+    whole.filter(|top| !top.could_be_clues && top.len > 1 || is_underlined && top.len > 2).map(|_| false)
 }
 
 fn repeats_on_the_right(rows: &[Row]) -> bool {
