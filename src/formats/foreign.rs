@@ -25,15 +25,24 @@ fn grids(fields: &Fields) -> impl Iterator<Item = (&String, &Value)> {
 
 /// A data set keeps the answer beside the question, and the player does not see it.
 fn is_answer(name: &str) -> bool {
-    is_named(name, &["answer", "solution", "label", "target", "expected"])
+    is_named(name, &["answer", "solution", "label", "target", "expected", "output"])
 }
 
-/// Whether a value is pairs of coordinates, or objects that each have some.
+pub(super) const CELL: &str = "this seems to be one of a list of cells by their coordinates, not a grid: \
+                               write the board as an array of rows";
+
+pub(super) fn is_cell(value: &Value) -> bool {
+    value["rows"].is_null() && (value["x"].is_u64() || value["row"].is_u64())
+}
+
+/// Whether a value is pairs of coordinates, perhaps each with a number, or objects that each have some.
 fn is_list_of_cells(value: &Value) -> bool {
-    let is_pair =
-        |cell: &Value| cell.as_array().is_some_and(|pair| pair.len() == 2 && pair.iter().all(Value::is_u64));
-    let is_cell = |cell: &Value| is_pair(cell) || cell["x"].is_u64() || cell["row"].is_u64();
-    value.as_array().is_some_and(|cells| !cells.is_empty() && cells.iter().all(is_cell))
+    let is_pair = |cell: &Value| {
+        cell.as_array().is_some_and(|pair| matches!(pair.len(), 2 | 3) && pair.iter().all(Value::is_u64))
+    };
+    value
+        .as_array()
+        .is_some_and(|cells| !cells.is_empty() && cells.iter().all(|cell| is_pair(cell) || is_cell(cell)))
 }
 
 /// What a field seems to be, if it holds a board in a way that is not read.
@@ -99,7 +108,7 @@ pub(super) fn read(fields: &Fields, legend: &Legend) -> Result<Reading> {
     };
     let reading = read_grid(name, value, fields, legend);
     // Pairs of numbers may also be a board of two columns.
-    let lists_cells = reading.is_err() && !is_named(name, &["board", "grid"])
+    let lists_cells = reading.is_err() && value[0][2].is_null() && !is_named(name, &["board", "grid"])
         || is_named(name, &["coord", "location", "positions", "mines", "bombs", "moves"]);
     if let Some(error) = seeming((name, value)).filter(|_| lists_cells && is_list_of_cells(value)) {
         return Err(error);

@@ -70,6 +70,7 @@ pub(super) fn board(value: &Value, legend: &Legend) -> (Option<String>, Result<R
             Err(crate::Error::NoGrid(Box::new(value.clone())))
         }
         Value::Object(fields) if foreign::is_foreign(fields) => foreign::read(fields, legend),
+        _ if foreign::is_cell(value) => Err(invalid(foreign::CELL)),
         _ => Record::deserialize(value)
             .map_err(|why| invalid(format!("expected an array of rows or a position: {why}")))
             .and_then(|record| record.reading(legend)),

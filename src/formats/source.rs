@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::iter;
 
 use super::stream::{Lines, utf8, whole};
-use super::text::{decode, empty, invalid, lines, syntax, without_remarks};
+use super::text::{decode, empty, invalid, remarks, syntax, without_remarks};
 use super::{
     Format, Legend, MAX_BOARDS, ReadOptions, Reading, csv, dzn, grid, jsminesweeper, json, jsonl, llama, mbf,
     mine, puzzlink, replay, rules, tatham, total, unreadable,
@@ -127,7 +127,8 @@ fn text(bytes: Vec<u8>, name: String, format: Option<Format>, options: &ReadOpti
     Ok(match format {
         Format::Mine => several(name, mine::read(&text, legend).map(|found| (None, found))),
         Format::Json | Format::Jsonl | Format::Problem => {
-            let (place, bare) = (lines(&text).find_map(total::in_remark), without_remarks(&text));
+            let place = remarks(&text).filter(|it| it.1).find_map(|(line, _)| total::in_remark(line));
+            let bare = without_remarks(&text);
             let heeding = |reading| total::doubting(reading, place.as_deref());
             several(name, json::read(&bare, legend)?.map(|(name, reading)| (name, reading.map(heeding))))
         }

@@ -41,16 +41,34 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     all_lines(text).filter(|line| !line.text.chars().all(is_space))
 }
 
+fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].iter().any(|mark| line.trim_start_matches(is_space).starts_with(mark))
+}
+
 /// Whether a line is a comment or a code fence, as people put among lines of JSON and links.
 pub(super) fn is_remark(line: &str) -> bool {
     let line = line.trim_matches(is_space);
-    ["#", "//", "```", "~~~"].iter().any(|mark| line.starts_with(mark))
+    line.starts_with('#')
+        || line.starts_with("//")
+        || is_fence(line)
         || line.starts_with("/*") && line.ends_with("*/")
+}
+
+/// Each line, and whether it is a remark. In a chat's reply, which starts with words, so is all outside the fences.
+pub(super) fn remarks(text: &str) -> impl Iterator<Item = (Line<'_>, bool)> {
+    let first = lines(text).find(|line| !is_remark(line.text));
+    let is_reply = first.is_some_and(|line| line.text.starts_with(char::is_alphabetic))
+        && lines(text).any(|line| is_fence(line.text));
+    let mut is_outside = true;
+    all_lines(text).map(move |line| {
+        is_outside ^= is_fence(line.text);
+        (line, is_remark(line.text) || is_reply && is_outside && !line.text.trim_start().starts_with('{'))
+    })
 }
 
 /// A text with its remarks emptied, and every line where it was. No JSON string can span lines, so none is harmed.
 pub(super) fn without_remarks(text: &str) -> String {
-    all_lines(text).flat_map(|line| [if is_remark(line.text) { "" } else { line.text }, "\n"]).collect()
+    remarks(text).flat_map(|(line, is_remark)| [if is_remark { "" } else { line.text }, "\n"]).collect()
 }
 
 /// As much of a text as is needed to tell its format. The longest hex layout fits.

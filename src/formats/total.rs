@@ -6,7 +6,7 @@
 use serde_json::{Map, Value};
 
 use super::legend::Symbol;
-use super::text::{Line, is_remark, lines, quote};
+use super::text::{Line, lines, quote};
 use super::{Board, Legend, Reading};
 use crate::board::Tile;
 
@@ -31,8 +31,7 @@ const NUMERALS: &str =
 const SETTINGS: &str =
     "meta metadata config configuration params parameters settings options info game board";
 /// The fields that state the task in words, as the lines around a grid do.
-const STATEMENTS: &str =
-    "caption description header instruction instructions prompt question task text title";
+const STATEMENTS: &str = "caption description difficulty header instruction instructions level prompt question size task text title";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sense {
@@ -107,7 +106,13 @@ pub(super) fn in_fields(reading: Reading, fields: &Map<String, Value>) -> Readin
 fn gather(fields: &Map<String, Value>, path: &str, is_of_board: bool, claims: &mut Vec<Claim>) {
     for (name, value) in fields {
         let (words, place) = (words(name), || format!("the field {}", quote(&format!("{path}{name}"))));
-        let text = match value {
+        // Arrays and data sets wrap a number in a list, and an object in a string.
+        let unwrapped = match value {
+            Value::Array(only) if only.len() == 1 && is_named(name) => Some(only[0].clone()),
+            Value::String(text) if text.starts_with('{') => serde_json::from_str(text).ok(),
+            _ => None,
+        };
+        let text = match unwrapped.as_ref().unwrap_or(value) {
             _ if words.iter().any(|word| is_in(OTHER, word)) => continue,
             Value::Object(inner) => {
                 let is_of_board = is_of_board && is_in(SETTINGS, &name.to_lowercase());
@@ -153,10 +158,9 @@ pub(super) fn first_place<'a>(lines: impl Iterator<Item = Line<'a>>, legend: &Le
     in_lines(lines, legend).next().map(|claim| claim.place)
 }
 
-/// The place of a line among JSON or links, if it is a comment that could give a total, and no record that was set aside.
+/// The place of a remark among JSON or links, if it could give a total and is no record that was set aside.
 pub(super) fn in_remark(line: Line) -> Option<String> {
-    let is_words = is_remark(line.text) && !line.text.contains('{');
-    (is_words && is_stated_in(line.text, &Legend::default())).then(|| place_of(line))
+    (!line.text.contains('{') && is_stated_in(line.text, &Legend::default())).then(|| place_of(line))
 }
 
 pub(super) fn place_of(line: Line) -> String {

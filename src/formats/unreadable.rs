@@ -1,6 +1,6 @@
 //! Names the inputs that no reader takes, so that they are not reported as a ragged grid.
 
-use super::text::{decode, head, invalid, is_space, lines};
+use super::text::{Line, decode, head, invalid, is_space, lines};
 use super::tokens::characters;
 use super::{Format, Legend, MAX_LINE_BYTES, row};
 use crate::board::{Cell, MAX_SIDE};
@@ -90,7 +90,7 @@ pub(super) fn check_grid(text: &str, legend: &Legend) -> Result<()> {
         let name = line.split_once('(').map_or("", |parts| parts.0);
         line.ends_with(").")
             && !name.is_empty()
-            && name.chars().all(|it| it.is_ascii_lowercase() || it == '_')
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
     };
     if let Some(line) = start().find(|line| is_fact(line.text.trim_matches(is_space))) {
         return Err(line.error(
@@ -102,8 +102,13 @@ pub(super) fn check_grid(text: &str, legend: &Legend) -> Result<()> {
         line.split_once(')').is_some_and(|(cell, _)| cell.starts_with('(') && cell.parse::<Cell>().is_ok())
     };
     let mut listed = start().filter(|line| is_cell(line.text.trim_start_matches(is_space)));
-    match (listed.next(), listed.next()) {
-        (Some(line), Some(_)) => Err(line.error(
+    let is_heading = |line: &Line| {
+        let names = line.text.to_lowercase().replace([' ', '"'], "").replace([';', '\t'], ",");
+        ["row,col", "col,row", "column,row", "x,y,", "y,x,"].iter().any(|pair| names.starts_with(pair))
+            && !legend.knows("y")
+    };
+    match start().next().filter(is_heading).or(listed.next().filter(|_| listed.next().is_some())) {
+        Some(line) => Err(line.error(
             "this seems to be a list of cells by their coordinates, not a grid: write a row of the board on each line",
         )),
         _ => Ok(()),

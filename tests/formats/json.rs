@@ -75,6 +75,9 @@ fn fences_comments_and_every_line_end_are_read() {
             }
         }
     }
+    let reply =
+        run_with_input(&["analyze", "--json"], format!("Here:\n```\n{position}\n{position}\n```\nEnjoy!"));
+    assert_eq!((reply.status, reply.json().len()), (0, 2), "{}", reply.stderr);
     let lines = format!("{position}\r\n\r{position}\n").replace(",\"mines\":1", "");
     assert_eq!(run_with_input(&["analyze", "--json"], lines).json()[1]["name"], "stdin:3");
 }

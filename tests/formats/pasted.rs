@@ -187,6 +187,12 @@ fn what_is_not_a_grid_is_named_for_what_it_is() {
         "",
         "line 4: the rows after this gap could be a second",
     );
+    for text in
+        ["row,col,value\n0,0,1\n0,1,1\n", r#"[{"x":0,"y":0,"value":1}]"#, r#"{"bombs":[[0,1,1],[2,2,1]]}"#]
+    {
+        assert_refused(text, "", "list of cells by their coordinates");
+    }
+    assert_refused("cellValue(1,1,0).\n", "", "facts of a logic program");
     assert_refused(file("llm-layout.json"), "llm", "seems to be a layout");
     assert_refused(file("grid-and-revealed.json"), "hidden=-1", "several grids (`grid`, `revealed`)");
     for (bytes, words) in [

@@ -70,6 +70,9 @@ fn a_plain_statement_is_the_total() {
         r#""mines":4,"total_mines":4"#,
         r#""config":{"mines":4}"#,
         r#""mines_remaining":4"#,
+        r#""n_mines":[4]"#,
+        r#""size":"5x2x4""#,
+        r#""meta":"{\"num_mines\": 4}""#,
         r#""description":"A 5x2 board. There are 4 mines.""#,
     ];
     for text in all(&lines, &fields) {
@@ -156,6 +159,7 @@ fn other_words_and_fields_are_welcome() {
 #[test]
 fn a_comment_among_records_or_links_is_not_skipped_if_it_could_be_their_total() {
     let spread = "[{\n\"rows\":[\"H1HHH\"]\n}]";
+    assert_refused(format!("It has 2 mines:\n```\n{spread}\n```\n"), "", "could be the total");
     for board in [r#"{"rows":["H1HHH"]}"#, spread, "https://puzz.link/p?mines/5/1/g1i"] {
         for text in [format!("# 2 mines\n{board}\n"), format!("{board}\n// total_mines: 2\n")] {
             let refused = run_with_input(&["analyze", "--json"], &text);
