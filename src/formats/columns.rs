@@ -170,7 +170,17 @@ impl Sheet<'_> {
                 return if is_full(&rows, columns.len()) { Ok(None) } else { Err(astray(rows[0].line, top)) };
             }
             _ => match self.unlabelled(&body, columns[columns.len() - 1].at.end) {
-                Some(rows) => rows,
+                Some(rows) => {
+                    // Editors strip a row of zeros down to an empty line. Only open cells can stand below one.
+                    let is_open = rows[0].cells.chars().all(|it| is_space(it) || it.is_ascii_digit());
+                    let is_above = |line: &&Line| (top.number..rows[0].line.number).contains(&line.number);
+                    if let Some(gap) = body.iter().find(is_above).filter(|_| is_open) {
+                        return Err(gap.error(
+                            "this empty line could be a row of zeros: remove it, or write a 0 in it",
+                        ));
+                    }
+                    rows
+                }
                 None => return Ok(None),
             },
         };

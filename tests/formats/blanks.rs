@@ -82,5 +82,6 @@ fn blanks_that_cannot_be_placed_are_refused() {
     assert_refused("    . 1\n    1 1\n", legend, "at the start of every row could be padding");
     assert_refused("1.  \n11  \n", legend, "at the end of every row could be padding");
     assert_refused("  | A B C\n1 |  1 .\n2 |  1 .\n", legend, "line 2: this row does not line up");
+    assert_refused("A B C\n\n  1 1\n  1 .\n", legend, "line 2: this empty line could be a row of zeros");
     assert_eq!(as_mine("0.1\n 11\n", legend), "3x2\n0H1\n011\n");
 }
