@@ -30,7 +30,7 @@ pub enum Error {
     /// A reader of boards met a problem. This is its document, for a caller that takes problems too.
     #[error("this is a problem with no grid, and a board is needed here")]
     #[doc(hidden)]
-    NoGrid(Box<serde_json::Value>),
+    NoGrid(Box<str>),
 }
 
 /// A result whose error is, unless it says otherwise, [`Error`].

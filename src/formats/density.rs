@@ -11,14 +11,17 @@ use super::{Board, Reading};
 /// Reads a whole number, a decimal or a fraction exactly: 0.2 is 1/5, not the float nearest to it.
 pub(super) fn exact_number(text: &str) -> Option<BigRational> {
     const LONGEST: usize = 200;
-    match text.split_once('.') {
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let exponent = exponent.parse::<i32>().ok().filter(|it| it.unsigned_abs() as usize <= LONGEST)?;
+    let number = match digits.split_once('.') {
         _ if text.len() > LONGEST => None,
         Some((whole, decimals)) => format!("{whole}{decimals}")
             .parse()
             .ok()
             .map(|digits| BigRational::new(digits, BigInt::from(10).pow(decimals.len() as u32))),
-        None => text.parse().ok(),
-    }
+        None => digits.parse().ok(),
+    };
+    Some(number? * BigRational::from_integer(10.into()).pow(exponent))
 }
 
 pub(crate) fn parse(text: &str) -> Result<BigRational, &'static str> {

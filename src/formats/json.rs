@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::cells::{Cells, Sheet, Symbol, channel_note};
 use super::jsonl::Record;
@@ -18,12 +19,21 @@ pub(super) fn read<'a>(
     legend: &'a Legend,
 ) -> Result<impl Iterator<Item = (Option<String>, Result<Reading>)> + 'a> {
     check_size(text)?;
-    let values = serde_json::Deserializer::from_str(text).into_iter::<Json>();
-    let boards = values.flat_map(|value| match value.map(|Json(value)| value) {
-        Ok(Value::Array(boards)) if is_batch(&boards) => boards.into_iter().map(Ok).collect(),
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Json>();
+    let values = std::iter::from_fn(move || {
+        let (start, value) = (values.byte_offset(), values.next()?);
+        Some(value.map(|Json(value)| (value, &text[start..values.byte_offset()])))
+    });
+    let boards = values.flat_map(|value| match value {
+        Ok((Value::Array(boards), text)) if is_batch(&boards) => {
+            let texts: Vec<&RawValue> = serde_json::from_str(text).expect("it was just read as an array");
+            boards.into_iter().zip(texts).map(|(board, text)| Ok((board, text.get()))).collect()
+        }
         other => vec![other.map_err(|error| json_error(&error, 1))],
     });
-    Ok(boards.map(|value| value.map_or_else(|error| (None, Err(error)), |value| board(&value, legend))))
+    Ok(boards.map(|value| {
+        value.map_or_else(|error| (None, Err(error)), |(value, text)| board(&value, text, legend))
+    }))
 }
 
 /// A parsed value takes 32 bytes a cell, so the cells are counted first.
@@ -61,14 +71,13 @@ fn has_channel(rows: &[Value]) -> bool {
         .is_some_and(|cell| matches!(&cell[..], [one] if !one.is_array()))
 }
 
-pub(super) fn board(value: &Value, legend: &Legend) -> (Option<String>, Result<Reading>) {
+/// A problem is handed back as its `text`, in which long numbers have all their digits.
+pub(super) fn board(value: &Value, text: &str, legend: &Legend) -> (Option<String>, Result<Reading>) {
     let name = value["name"].as_str().map(str::to_owned);
     let reading = match value {
         Value::Array(rows) => array(rows, legend),
         Value::Object(fields) if fields.contains_key("rules") => Err(invalid(rules::NO_GEOMETRY)),
-        Value::Object(fields) if fields.contains_key(problem::MARK) => {
-            Err(crate::Error::NoGrid(Box::new(value.clone())))
-        }
+        Value::Object(fields) if fields.contains_key(problem::MARK) => Err(crate::Error::NoGrid(text.into())),
         Value::Object(fields) if foreign::is_foreign(fields) => foreign::read(fields, legend),
         _ if foreign::is_cell(value) => Err(invalid(foreign::CELL)),
         _ => Record::deserialize(value)

@@ -184,7 +184,7 @@ fn parse(line: &str, number: usize, legend: &Legend) -> (Option<String>, Result<
                 || fields.contains_key(super::problem::MARK)
                 || foreign::is_foreign(fields) =>
         {
-            let (name, reading) = json::board(&value, legend);
+            let (name, reading) = json::board(&value, line, legend);
             (name, reading.map_err(placed))
         }
         // A caller matches answers to requests by name, so even a refusal keeps it.

@@ -16,11 +16,12 @@ use num_rational::BigRational;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::density::exact_number;
 use super::rules::Request;
-use super::text::{json_error, quote, without_remarks};
+use super::text::{json_cause, json_error, quote, without_remarks};
 use super::value::{Json, Whole};
 use crate::board::{Position, Tile};
 use crate::error::{Error, Result};
@@ -61,7 +62,8 @@ struct WrittenProblem {
     mineproof_problem: Whole<u64>,
     name: Option<String>,
     mines: Option<Whole<usize>>,
-    cells: Vec<Json>,
+    /// As they were written, since a float would round a prior.
+    cells: Vec<Box<RawValue>>,
     constraints: Vec<Json>,
 }
 
@@ -69,7 +71,7 @@ struct WrittenProblem {
 #[serde(deny_unknown_fields, expecting = "a name, or an object with \"name\" and \"prior\"")]
 struct WrittenCell {
     name: String,
-    prior: Option<Vec<Value>>,
+    prior: Option<Vec<Box<RawValue>>>,
 }
 
 #[derive(Deserialize)]
@@ -101,7 +103,7 @@ impl TryFrom<WrittenProblem> for NamedProblem {
         let prior = written.mines.map_or(Prior::Uniform, |total| Prior::Total(total.0));
         let mut problem = Problem::new(written.cells.len(), prior).map_err(|error| error.to_string())?;
         let mut cells = Vec::new();
-        for (at, Json(cell)) in written.cells.into_iter().enumerate() {
+        for (at, cell) in written.cells.iter().enumerate() {
             cells.push(add_cell(&mut problem, at, cell).map_err(|why| format!("cells[{at}]: {why}"))?);
         }
         let mut numbers = FxHashMap::default();
@@ -121,23 +123,22 @@ impl TryFrom<WrittenProblem> for NamedProblem {
 }
 
 /// Sets the cell's prior, and returns its name.
-fn add_cell(problem: &mut Problem, at: usize, cell: Value) -> Parsed<String> {
-    let WrittenCell { name, prior } = match cell {
-        Value::String(name) => return Ok(name),
-        other => typed(other)?,
+fn add_cell(problem: &mut Problem, at: usize, cell: &RawValue) -> Parsed<String> {
+    let string = |json: &RawValue| {
+        json.get().starts_with('"').then(|| serde_json::from_str(json.get()).ok()).flatten()
     };
-    let weight = |entry: &Value| {
-        let text = match (entry.as_str(), entry.as_f64().filter(|_| entry.is_f64())) {
-            (Some(text), _) => text.to_owned(),
-            // Unlike JSON's, Rust's own form of a float has no exponent.
-            (None, float) => float.map_or_else(|| entry.to_string(), |float| float.to_string()),
-        };
+    let WrittenCell { name, prior } = match string(cell) {
+        Some(name) => return Ok(name),
+        None => serde_json::from_str(cell.get()).map_err(|error| json_cause(&error))?,
+    };
+    let weight = |entry: &RawValue| {
+        let text = string(entry).unwrap_or_else(|| entry.get().to_owned());
         exact_number(&text).ok_or_else(|| {
             format!("{entry} in the prior of {} is no number such as \"3\", \"0.5\" or \"1/3\"", quote(&name))
         })
     };
     if let Some(prior) = prior {
-        let weights: Vec<BigRational> = prior.iter().map(weight).collect::<Parsed<_>>()?;
+        let weights: Vec<BigRational> = prior.iter().map(|entry| weight(entry)).collect::<Parsed<_>>()?;
         problem.set_cell_prior(at, &weights).map_err(|why| format!("{}: {why}", quote(&name)))?;
     }
     Ok(name)
@@ -228,7 +229,13 @@ impl NamedProblem {
             mineproof_problem: Whole(VERSION),
             name: Some(name.to_owned()).filter(|name| !name.is_empty()),
             mines: self.problem.prior.total().map(Whole),
-            cells: self.cells.iter().enumerate().map(cell).map(Json).collect(),
+            cells: self
+                .cells
+                .iter()
+                .enumerate()
+                .map(cell)
+                .map(|cell| to_raw_value(&cell).expect("it is JSON"))
+                .collect(),
             constraints: (0..self.problem.clue_count())
                 .map(|index| Json(self.written_constraint(index)))
                 .collect(),

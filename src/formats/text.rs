@@ -112,10 +112,17 @@ pub(crate) fn quote(text: &str) -> String {
     format!("`{shown}{more}`")
 }
 
+/// A JSON error without its place.
+pub(super) fn json_cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).chars().take(200).collect()
+}
+
 /// A JSON error, placed in the input; the JSON text starts on `first_line`.
 pub(crate) fn json_error(error: &serde_json::Error, first_line: usize) -> Error {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    let cause: String = cause.chars().take(200).collect();
-    syntax(first_line + error.line().saturating_sub(1), Some(error.column()).filter(|&c| c > 0), cause)
+    syntax(
+        first_line + error.line().saturating_sub(1),
+        Some(error.column()).filter(|&c| c > 0),
+        json_cause(error),
+    )
 }

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
-
 use super::options::{CLICK, DENSITY, FLAGS, LEGEND, MINES, TOPOLOGY};
 use super::{Labels, Settings};
 use crate::error::{Error, Result};
@@ -22,7 +20,11 @@ impl Subject {
     /// What a reader of boards found, which may be a problem.
     pub fn of(read: Result<Position>) -> Result<Self> {
         let Err(Error::NoGrid(document)) = read else { return read.map(Self::Board) };
-        NamedProblem::deserialize(*document).map(Self::Problem).map_err(|why| Error::Invalid(why.to_string()))
+        document.parse().map(Self::Problem).map_err(|error| match error {
+            // The line would be counted from the document's start, and not the input's.
+            Error::Syntax { message, .. } => Error::Invalid(message),
+            other => other,
+        })
     }
 
     /// A text that is stated to be a problem, or else rules.

@@ -18,6 +18,20 @@ fn layouts(problem: &str) -> String {
 }
 
 #[test]
+fn a_prior_keeps_every_digit() {
+    for (prior, chance) in [
+        ("[100000000000000000000001,1]", "1/100000000000000000000002"),
+        ("[0.99999999999999999999,1e-20]", "1/100000000000000000000"),
+    ] {
+        let problem = PROBLEM.replacen(r#""b""#, &format!(r#"{{"name":"b","prior":{prior}}}"#), 1);
+        for text in [format!("[{problem}]"), problem.replace(",\"", ",\n\""), problem] {
+            let run = run_with_input(&["analyze", "--json", "--fractions"], &text);
+            assert!(run.stdout.contains(&format!("\"{chance}\"")), "{text}: {}{}", run.stdout, run.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_repeated_key_is_an_error() {
     for (once, twice) in [
         (r#""sum":1"#, r#""sum":1,"sum":2"#),
