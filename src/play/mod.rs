@@ -10,6 +10,7 @@ mod policy;
 mod referee;
 mod review;
 mod rules;
+mod safe_cells;
 mod view;
 
 pub use best::*;

@@ -4,6 +4,7 @@ use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 use serde::Serialize;
 
+use super::safe_cells::SafeCells;
 use super::{AdviceOptions, Effort, FirstClick, Kind, advise};
 use crate::analysis::{Analysis, Options, Scope, Status, analyze};
 use crate::board::{Cell, Layout, Opening, Position, Record, Tile};
@@ -145,7 +146,7 @@ pub fn review(record: &Record, options: &ReviewOptions) -> Result<Review> {
         options,
         limits: Options { scope: Scope::Probabilities, ..options.analysis.start() },
         position: record.start(),
-        is_known_safe: vec![false; record.layout().grid().area()],
+        safe_cells: SafeCells::new(record.layout())?,
         moves: Vec::new(),
         risks_run: Vec::new(),
         limit: None,
@@ -169,8 +170,8 @@ struct Reviewer<'a> {
     /// The options of every analysis, with one clock for the whole game.
     limits: Options,
     position: Position,
-    /// A cell that was once proved safe stays so, which spares most clicks a count.
-    is_known_safe: Vec<bool>,
+    /// These spare most clicks a count.
+    safe_cells: SafeCells<'a>,
     moves: Vec<Move>,
     /// The risk of each move, given that those before it were survived.
     risks_run: Vec<Option<f64>>,
@@ -180,7 +181,10 @@ struct Reviewer<'a> {
 impl Reviewer<'_> {
     /// Grades the moves of one click or chord, and makes them.
     fn follow(&mut self, click: &[Opening]) -> Result<()> {
-        let is_in_doubt = !self.moves.is_empty() && click.iter().any(|it| !self.is_known_safe(it.cell));
+        let mut is_in_doubt = false;
+        for opening in click {
+            is_in_doubt = is_in_doubt || !self.moves.is_empty() && !self.is_safe_nearby(opening.cell)?;
+        }
         let analysis = if is_in_doubt || self.options.heat_maps { self.count()? } else { None };
         let graded = click.iter().map(|opening| Move {
             cell: opening.cell,
@@ -208,13 +212,21 @@ impl Reviewer<'_> {
             };
             self.risks_run.push(risk);
             self.record.show(opening, &mut self.position);
+            self.safe_cells.show(opening);
         }
         self.moves.append(&mut moves);
         Ok(())
     }
 
     fn is_known_safe(&self, cell: Cell) -> bool {
-        self.is_known_safe[self.position.grid().index(cell)]
+        self.safe_cells.contains(self.position.grid().index(cell))
+    }
+
+    /// Whether the cell is known to be safe, or the clues near it show that it is.
+    fn is_safe_nearby(&mut self, cell: Cell) -> Result<bool> {
+        let index = self.position.grid().index(cell);
+        Ok(self.is_known_safe(cell)
+            || !self.is_out_of_time() && self.safe_cells.prove(index, &self.limits)?)
     }
 
     /// The analysis of the position, unless a limit stops it. Its safe cells are noted in either case.
@@ -223,9 +235,7 @@ impl Reviewer<'_> {
             return Ok(None);
         }
         let analysis = analyze(&self.position, &self.limits.without_estimate())?;
-        for forced in analysis.forced().iter().filter(|forced| !forced.mine) {
-            self.is_known_safe[self.position.grid().index(forced.cell)] = true;
-        }
+        self.safe_cells.learn(&analysis);
         match analysis.status() {
             Status::Ok => return Ok(Some(analysis)),
             Status::Partial(limit) => self.limit = Some(*limit),

@@ -106,10 +106,24 @@ impl View {
 
     /// The hidden cell at `index` has been opened, and shows `clue`.
     pub fn show(&mut self, index: usize, clue: u8) {
+        self.add_clue(index, clue);
+        self.tell_neighbours(index, 0);
+    }
+
+    /// Takes a cell for safe without opening it, unless it is no longer hidden.
+    pub fn set_aside(&mut self, index: usize) {
+        if self.is_hidden(index) {
+            self.position.set(index, Tile::Safe);
+            self.tell_neighbours(index, 0);
+        }
+    }
+
+    /// As [`Self::show`], for a cell that was set aside.
+    #[inline]
+    pub fn add_clue(&mut self, index: usize, clue: u8) {
         self.position.set(index, Tile::Open(clue));
         self.counts[index].wanted -= NO_CLUE - clue;
         Self::notice(&mut self.counts[index], index, &mut self.ready, &mut self.changed);
-        self.tell_neighbours(index, 0);
     }
 
     /// The cell at `index` has been proved to be a mine, or to be safe.
