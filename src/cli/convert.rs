@@ -12,8 +12,8 @@ use super::stdout::boards_out;
 use crate::formats::problem::NamedProblem;
 use crate::formats::sink::{Folder, Refusal, Sink};
 use crate::formats::{self, Entry, Format, Legend, WriteOptions};
-use crate::request::Subject;
 use crate::request::options::taken;
+use crate::request::{Stated, Subject};
 
 /// Write boards in another format, and say what that loses
 #[derive(clap::Args)]
@@ -69,10 +69,10 @@ pub fn run(args: Args) -> CommandResult {
 fn rules_to_problems(args: &Args, sink: &mut dyn Sink) -> CommandResult {
     let mut exit = Exit::Done;
     for SubjectItem { name, subject, .. } in args.input.subjects(&args.settings) {
-        let problem = match subject {
-            Ok(Subject::Rules(request)) => NamedProblem::of_rules(&request),
-            other => Err(other.err().context("only rules are read here")?),
-        };
+        let problem = subject.and_then(Subject::stated).map(|stated| match stated {
+            Stated::Problem(named) => named,
+            Stated::Board(position) => NamedProblem::of_position(&position),
+        });
         let line = problem.map(|it| it.to_line("") + "\n").map_err(|error| Refusal::Board(error.to_string()));
         match line.and_then(|line| sink.store(&name, line.into())) {
             Ok(()) => args.input.stop_if_unread(exit)?,

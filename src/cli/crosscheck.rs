@@ -9,7 +9,7 @@ use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::exit::{CommandResult, Exit, tell};
-use super::input::{InputArgs, Item};
+use super::input::{InputArgs, SubjectItem};
 use super::options::OptionArgs;
 use super::stdout::{out, stop_if_closed};
 use crate::formats::save::{Content, Destinations, Draft};
@@ -22,6 +22,7 @@ use crate::play::Board;
 use crate::render::json::error_line;
 use crate::render::terminal::printable;
 use crate::request::options::{THREADS, taken};
+use crate::request::{Stated, Subject};
 use crate::wording::counted;
 use crate::{Error, Options};
 
@@ -170,10 +171,11 @@ fn check(args: &Args, settings: &Settings, subject: &str, solver: &mut dyn Solve
     let mut checker = Checker::new(solver, settings)?;
     for item in items(args)? {
         match item {
-            Ok(Item { name, position: Ok(position), .. }) => {
-                output.position(&checker.check(name, &position)?)?
-            }
-            Ok(Item { name, position: Err(error), .. }) => output.unreadable(&name, &error)?,
+            Ok(SubjectItem { name, subject, .. }) => match subject.and_then(Subject::stated) {
+                Ok(Stated::Board(position)) => output.position(&checker.check(name, &position)?)?,
+                Ok(Stated::Problem(named)) => output.position(&checker.check_problem(name, &named)?)?,
+                Err(error) => output.unreadable(&name, &error)?,
+            },
             Err((name, limit)) => output.position(&checker.pass_over(name, limit))?,
         }
         // With a failure found and no file to write, the rest of the run could change nothing.
@@ -185,13 +187,18 @@ fn check(args: &Args, settings: &Settings, subject: &str, solver: &mut dyn Solve
     output.conclude(&checker.finish()?)
 }
 
-fn items(args: &Args) -> anyhow::Result<impl Iterator<Item = Result<Item, (String, crate::Limit)>>> {
+fn items(args: &Args) -> anyhow::Result<impl Iterator<Item = Result<SubjectItem, (String, crate::Limit)>>> {
     let Fresh { generate, family, board, seed } = &args.fresh;
     let mut mix = Mix::new(family.clone(), board.clone(), *seed)?;
     let Options { time_limit, memory_limit, .. } = args.options.engine;
     mix.limits = Options { time_limit, memory_limit, ..Options::default() };
-    let read = (generate.is_none() || !args.input.inputs.is_empty()).then(|| args.input.items(&args.options));
-    Ok(read.into_iter().flatten().map(Ok).chain((0..generate.unwrap_or(0)).map(move |index| mix.item(index))))
+    let read =
+        (generate.is_none() || !args.input.inputs.is_empty()).then(|| args.input.subjects(&args.options));
+    Ok(read
+        .into_iter()
+        .flatten()
+        .map(Ok)
+        .chain((0..generate.unwrap_or(0)).map(move |index| mix.item(index).map(SubjectItem::from))))
 }
 
 fn progress(args: &Args) -> ProgressBar {

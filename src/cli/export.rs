@@ -10,7 +10,7 @@ use super::stdout;
 use crate::Limit;
 use crate::proof::export::{self, Target};
 use crate::request::options::taken;
-use crate::request::{Assumed, contradiction};
+use crate::request::{Stated, contradiction};
 
 /// Write a position for a SAT, pseudo-Boolean or integer solver, or a model counter
 #[derive(clap::Args)]
@@ -30,8 +30,8 @@ pub fn run(args: Args) -> CommandResult {
     let (name, subject, options) =
         InputArgs::of(&args.input).single_subject(&args.settings, &args.settings.engine)?;
     let written = match subject.assuming(&args.settings)? {
-        Ok(Assumed::Board(position)) => export::write(&position, &options, args.to, stdout::out()),
-        Ok(Assumed::Problem(named)) => {
+        Ok(Stated::Board(position)) => export::write(&position, &options, args.to, stdout::out()),
+        Ok(Stated::Problem(named)) => {
             export::write_problem(&named.problem, &named.cells, &options, args.to, stdout::out())
         }
         Err(cell) => {

@@ -24,7 +24,7 @@ use crate::lab::run::Run;
 use crate::lab::{ProblemSampler, Sampler, Sampling};
 use crate::play::{Board, FirstClick};
 use crate::request::options::{THREADS, taken};
-use crate::request::{Assumed, Settings, contradiction};
+use crate::request::{Settings, Stated, contradiction};
 
 /// Make seeded positions; item I depends only on the options, the seed and I
 #[derive(clap::Args)]
@@ -329,8 +329,8 @@ impl BatchArgs {
 fn layouts(input: &InputArgs, batch: &BatchArgs, settings: &Settings) -> CommandResult {
     let (name, subject, options) = input.single_subject(settings, &settings.threaded())?;
     let position = match subject.assuming(settings)? {
-        Ok(Assumed::Board(position)) => position,
-        Ok(Assumed::Problem(problem)) => return problem_layouts(&name, &problem, batch, settings),
+        Ok(Stated::Board(position)) => position,
+        Ok(Stated::Problem(problem)) => return problem_layouts(&name, &problem, batch, settings),
         Err(cell) => return Ok(complain(format!("{name}: {}", contradiction(cell)), Exit::Finding)),
     };
     let output = batch.output(true, None, Format::Jsonl)?;

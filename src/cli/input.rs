@@ -41,6 +41,12 @@ pub struct SubjectItem {
     pub time_spent: Duration,
 }
 
+impl From<Item> for SubjectItem {
+    fn from(Item { name, position, time_spent }: Item) -> Self {
+        Self { name, subject: Subject::of(position), time_spent }
+    }
+}
+
 impl InputArgs {
     pub fn of(input: &Path) -> Self {
         Self { inputs: vec![input.to_owned()] }
@@ -61,11 +67,7 @@ impl InputArgs {
         let found = match settings.read.format {
             Some(Format::Problem) => documents::problems(&self.inputs),
             Some(Format::Rules) => documents::rules(&self.inputs),
-            _ => Box::new(self.read(settings.read.clone(), true).map(Item::of).map(|item| SubjectItem {
-                name: item.name,
-                subject: Subject::of(item.position),
-                time_spent: item.time_spent,
-            })),
+            _ => Box::new(self.read(settings.read.clone(), true).map(Item::of).map(SubjectItem::from)),
         };
         let settings = settings.clone();
         Box::new(

@@ -218,7 +218,7 @@ pub fn analyze<'py>(
     if !settings.split && (part.journal.is_some() || part.shard.is_some()) {
         return Err(PyValueError::new_err("journal and shard go with split=True"));
     }
-    let (subject, engine) = (board::subject(board, &settings)?.without_rules()?, &settings.engine);
+    let (subject, engine) = (board::subject(board, &settings)?, &settings.engine);
     if !settings.split {
         let answer =
             on_threads(py, settings.threads, engine, |options| subject.analyze(&settings, options))??;

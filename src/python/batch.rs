@@ -19,8 +19,9 @@ use crate::analysis::{self as engine, Options, Scope, Status};
 use crate::board::Position;
 use crate::budget::Limit;
 use crate::error::Result;
-use crate::formats::{ReadOptions, folder};
+use crate::formats::folder;
 use crate::request::options::{ASSUME, DRY_RUN};
+use crate::request::{Stated, Subject};
 
 /// The analyses of a batch: as N x H x W arrays, or one by one with `batch[i]`.
 ///
@@ -164,11 +165,11 @@ impl Batch {
     }
 }
 
-/// The named positions of an array, an iterable of boards, or the Path of a file or a folder.
-pub fn positions(boards: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Vec<(String, Position)>> {
-    let py = boards.py();
-    let named = |name: String, position: PyResult<Position>| match position {
-        Ok(position) => Ok((name, position)),
+/// The named boards and problems of an array, an iterable of them, or the Path of a file or a folder.
+pub fn subjects(boards: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Vec<(String, Stated)>> {
+    let (py, options) = (boards.py(), &settings.read);
+    let named = |name: String, subject: PyResult<Subject>| match subject {
+        Ok(subject) => Ok((name, subject.stated()?)),
         Err(error) if error.is_instance_of::<PyValueError>(py) => {
             Err(PyValueError::new_err(format!("{name}: {}", error.value(py))))
         }
@@ -177,8 +178,11 @@ pub fn positions(boards: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<V
     if let Some(path) = board::path(boards)? {
         let files = if path.is_dir() { folder::list(&path, options).boards } else { vec![path] };
         let entries = files.iter().flat_map(|file| crate::formats::file::argument(file, options));
-        let position = |reading: Result<_>| Ok(board::noted(py, reading?)?.into_position()?);
-        return entries.map(|entry| named(entry.name, position(entry.reading))).collect();
+        let subject = |reading: Result<_>| match reading {
+            Ok(reading) => Ok(Subject::Board(board::noted(py, reading)?.into_position()?)),
+            Err(error) => Ok(Subject::of(Err(error))?.checked(settings)?),
+        };
+        return entries.map(|entry| named(entry.name, subject(entry.reading))).collect();
     }
     if boards.is_instance_of::<PyString>()
         || boards.is_instance_of::<PyBytes>()
@@ -188,9 +192,20 @@ pub fn positions(boards: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<V
     }
     let read = |(index, board): (usize, PyResult<Bound<'_, PyAny>>)| {
         py.check_signals()?;
-        named(format!("board {index}"), board::position(&board?, options))
+        named(format!("board {index}"), board::subject(&board?, settings))
     };
     boards.try_iter()?.enumerate().map(read).collect()
+}
+
+/// The same, for a function whose result is arrays.
+pub fn positions(boards: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Vec<(String, Position)>> {
+    let position = |(name, subject)| match subject {
+        Stated::Board(position) => Ok((name, position)),
+        Stated::Problem(_) => {
+            Err(PyValueError::new_err(format!("{name}: a problem has no grid, and so no array")))
+        }
+    };
+    subjects(boards, settings)?.into_iter().map(position).collect()
 }
 
 fn with_totals(positions: Vec<Position>, totals: &Bound<'_, PyAny>) -> PyResult<Vec<Position>> {
@@ -237,7 +252,7 @@ pub fn analyze_many(
     let total = mines.filter(|_| totals.is_none()).map(|mines| mines.extract()).transpose()?;
     let settings = Settings::new(taken::ANALYZE & !(ASSUME | DRY_RUN), total, legend, options)?;
     let mut positions: Vec<Position> =
-        positions(boards, &settings.read)?.into_iter().map(|named| named.1).collect();
+        positions(boards, &settings)?.into_iter().map(|named| named.1).collect();
     if let Some(totals) = totals {
         positions = with_totals(positions, totals)?;
     }

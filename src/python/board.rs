@@ -14,8 +14,9 @@ use super::problem;
 use super::settings::{self, Argument, Settings, taken};
 use crate::board::{Grid, Position};
 use crate::formats::cells::{Cells, Symbol};
+use crate::formats::problem::NamedProblem;
 use crate::formats::{self, Board, Format, Legend, ReadOptions, Reading, WriteOptions, source, tokens};
-use crate::request::{Assumed, Subject};
+use crate::request::{Stated, Subject};
 use crate::wording::counted;
 
 pub fn position(board: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Position> {
@@ -27,18 +28,21 @@ pub fn assumed_position(board: &Bound<'_, PyAny>, settings: &Settings) -> PyResu
     settings.assumed(position(board, &settings.read)?)?.map_err(contradicted)
 }
 
-/// The board, the problem or the rules that `source` is.
+/// The board or the problem that `source` is. Rules become a problem.
 pub fn subject(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Subject> {
     Ok(match problem::text(source, settings)? {
         Some(text) => {
-            Subject::parse(&text, settings.read.format == Some(Format::Rules))?.checked(settings)?
+            match Subject::parse(&text, settings.read.format == Some(Format::Rules))?.checked(settings)? {
+                Subject::Rules(request) => Subject::Problem(NamedProblem::of_rules(&request)?),
+                problem => problem,
+            }
         }
         None => Subject::Board(position(source, &settings.read)?),
     })
 }
 
 /// The same, with assumptions written into it.
-pub fn assumed(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Assumed> {
+pub fn assumed(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Stated> {
     subject(source, settings)?.assuming(settings)?.map_err(contradicted)
 }
 

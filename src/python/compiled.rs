@@ -8,7 +8,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 
-use super::errors::{contradicted, contradiction, refuse_impossible};
+use super::errors::{contradiction, refuse_impossible};
 use super::interrupt::on_threads;
 use super::settings::{self, Argument, Keywords, Settings, taken};
 use super::{board, fraction, from_json, pickle, problem};
@@ -19,7 +19,7 @@ use crate::context::Arithmetic;
 use crate::error::Result;
 use crate::formats::{Format, jsonl};
 use crate::request::options::{ARITHMETIC, ONLY, THREADS};
-use crate::request::{self, Assumed, Labels};
+use crate::request::{self, Labels, Stated};
 
 /// What was compiled, which all the results of `assume` share.
 struct Subject {
@@ -253,15 +253,15 @@ pub fn compile(
         return Err(PyValueError::new_err("compile counts exactly, so it takes no only='forced' or floats"));
     }
     settings.engine.arithmetic = Arithmetic::Exact;
-    let (subject, engine) = (board::subject(board, &settings)?.without_rules()?, &settings.engine);
+    let (subject, engine) = (board::subject(board, &settings)?.stated()?, &settings.engine);
     let mut compiled = on_threads(py, settings.threads, engine, |options| subject.compile(options))??;
     let keywords = options.map_or_else(|| Ok(PyDict::new(py)), PyDictMethods::copy)?;
-    let (text, grid, names) = match subject.assuming(&settings)?.map_err(contradicted)? {
-        Assumed::Problem(named) => {
+    let (text, grid, names) = match subject {
+        Stated::Problem(named) => {
             problem::check(py, &named, &mut compiled, engine)?;
             (problem::text(board, &settings)?.unwrap_or_default(), None, named.cells)
         }
-        Assumed::Board(position) => {
+        Stated::Board(position) => {
             problem::check_limit(py, &compiled, Labels::Grid(position.grid()), engine)?;
             if compiled.is_consistent() == Ok(false) {
                 return Err(refuse_impossible(py, &position, engine));

@@ -10,8 +10,24 @@ use pyo3::types::PyDict;
 use super::settings::{self, Argument, Keywords, Settings, taken};
 use super::{batch, callback, pickle, result};
 use crate::board::Position;
-use crate::lab::crosscheck::{self, Answer, FailureFiles, Mix};
+use crate::lab::crosscheck::{self, Answer, Checker, FailureFiles, Fault, Mix, Solver};
+use crate::request::Stated;
 use crate::request::options::ARITHMETIC;
+
+struct Function<'a, 'py> {
+    function: &'a Bound<'py, PyAny>,
+    interruption: Option<PyErr>,
+}
+
+impl Solver for Function<'_, '_> {
+    fn solve(&mut self, name: &str, position: &Position) -> Result<Answer, Fault> {
+        Answer::from_json(&self.solve_problem(name, &crosscheck::request(name, position))?)
+    }
+
+    fn solve_problem(&mut self, _: &str, request: &str) -> Result<String, Fault> {
+        callback::ask(self.function, request.into(), &mut self.interruption)
+    }
+}
 
 /// Checks a function from a JSON request to a JSON answer.
 #[pyfunction]
@@ -39,23 +55,28 @@ pub fn run_crosscheck<'py>(
     }
     let count = keywords.count("count")?.unwrap_or_default();
     let mix = Mix::new(families, sizes, keywords.get("seed")?.unwrap_or_default())?;
-    let Settings { read, engine, .. } = Settings::new(taken::COUNTING | ARITHMETIC, mines, legend, options)?;
-    settings.engine = engine;
+    let reading = Settings::new(taken::COUNTING | ARITHMETIC, mines, legend, options)?;
+    settings.engine = reading.engine.clone();
     let generated = |index| {
         py.check_signals()?;
         let item = py.detach(|| mix.item(index)).map_err(|(_, limit)| limit)?;
-        Ok((item.name, item.position?))
+        Ok((item.name, Stated::Board(item.position?)))
     };
-    let positions = match boards {
-        Some(boards) => batch::positions(boards, &read)?,
+    let subjects = match boards {
+        Some(boards) => batch::subjects(boards, &reading)?,
         None => (0..count as u64).map(generated).collect::<PyResult<_>>()?,
     };
-    let mut interruption = None;
-    let mut ask = |name: &str, position: &Position| {
-        Answer::from_json(&callback::ask(solver, crosscheck::request(name, position), &mut interruption)?)
-    };
-    let report = crosscheck::run(positions, &mut ask, &settings);
-    let report = interruption.map_or(Ok(report), Err)??;
+    let mut function = Function { function: solver, interruption: None };
+    let report = Checker::new(&mut function, &settings).and_then(|mut checker| {
+        for (name, subject) in subjects {
+            match subject {
+                Stated::Board(position) => checker.check(name, &position)?,
+                Stated::Problem(named) => checker.check_problem(name, &named)?,
+            };
+        }
+        checker.finish()
+    });
+    let report = function.interruption.map_or(Ok(report), Err)??;
     result(py, "Report", (pickle::as_json(&report), report.to_string(), pickle::as_json(&report.files())))
 }
 

@@ -46,7 +46,7 @@ pub fn tiles<'py>(
     legend: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyArray3<i8>>> {
-    let positions = batch::positions(boards, &Settings::new(taken::READING, None, legend, options)?.read)?;
+    let positions = batch::positions(boards, &Settings::new(taken::READING, None, legend, options)?)?;
     let shape = |position: &Position| (position.grid().height(), position.grid().width());
     let (height, width) = positions.first().map_or((0, 0), |first| shape(&first.1));
     if let Some((name, _)) = positions.iter().find(|(_, position)| shape(position) != (height, width)) {

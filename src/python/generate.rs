@@ -19,7 +19,7 @@ use crate::lab::generate::output::{Output, Rendered};
 use crate::lab::generate::{Family, Generator, Measure};
 use crate::lab::run::Run;
 use crate::lab::{ProblemSampler, Sampler, Sampling};
-use crate::request::Assumed;
+use crate::request::Stated;
 use crate::request::options::THREADS;
 
 /// The numbers of the items that are wanted.
@@ -149,8 +149,8 @@ pub fn sample<'py>(
     let settings = Settings::new(taken::SAMPLE | THREADS, mines, legend, options)?;
     let (threads, engine) = (settings.threads, settings.engine.start());
     let position = match board::assumed(board, &settings)? {
-        Assumed::Board(position) => position,
-        Assumed::Problem(named) => {
+        Stated::Board(position) => position,
+        Stated::Problem(named) => {
             let Some(sampler) =
                 on_threads(py, threads, &engine, |options| ProblemSampler::of(&named, options))??
             else {

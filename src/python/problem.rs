@@ -25,7 +25,7 @@ pub fn text(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Option<S
         marked(&text.to_cow()?)
     } else if let Ok(bytes) = source.cast::<PyBytes>() {
         marked(&decode(bytes.as_bytes()))
-    } else if board::is_sequence(source) {
+    } else if board::is_sequence(source) || source.is_instance_of::<numpy::PyUntypedArray>() {
         None
     } else {
         let path = board::path(source)?.filter(|path| is_stated || file::is_problem_file(path));

@@ -14,7 +14,7 @@ use crate::budget::Limit;
 use crate::formats::file;
 use crate::proof::{self, Certificate};
 use crate::render::verification::VerificationReport;
-use crate::request::Assumed;
+use crate::request::Stated;
 use crate::request::options::THREADS;
 
 /// A certificate of which cells are forced, or that no layout fits, as a dict that `verify` checks.
@@ -84,8 +84,8 @@ pub fn export(
         (board.py(), settings::choice("to", to)?, Settings::new(taken::EXPORT, mines, legend, options)?);
     let (subject, mut text) = (board::assumed(board, &settings)?, Vec::new());
     let written = interruptible(py, &settings.engine, |options| match &subject {
-        Assumed::Board(position) => proof::export::write(position, options, target, &mut text),
-        Assumed::Problem(it) => {
+        Stated::Board(position) => proof::export::write(position, options, target, &mut text),
+        Stated::Problem(it) => {
             proof::export::write_problem(&it.problem, &it.cells, options, target, &mut text)
         }
     })?;

@@ -7,7 +7,7 @@ use super::fractions::FractionGrid;
 use super::report::{
     Chances, Conflict, ConstraintConflict, ForcedCells, Fractions, NamedForced, milliseconds,
 };
-use super::{Assumed, Ending, Report, Settings, Subject, assuming, contradiction};
+use super::{Ending, Report, Settings, Stated, Subject, assuming, contradiction};
 use crate::analysis::swept_problem;
 use crate::error::{Error, Result};
 use crate::formats::problem::{ByName, NamedProblem};
@@ -43,8 +43,8 @@ impl Subject {
     pub fn analyze(self, settings: &Settings, options: &Options) -> Result<Answer> {
         if settings.dry_run {
             let problem = match self.assuming(settings)? {
-                Ok(Assumed::Board(position)) => swept_problem(&position, options)?,
-                Ok(Assumed::Problem(named)) => named.problem,
+                Ok(Stated::Board(position)) => swept_problem(&position, options)?,
+                Ok(Stated::Problem(named)) => named.problem,
                 Err(cell) => return Ok(Answer::Contradiction(cell)),
             };
             return Ok(Answer::Forecast(problem.forecast(options)));

@@ -20,4 +20,4 @@ pub(crate) use question::Question;
 pub(crate) use report::{ConstraintConflict, stats_json};
 pub(crate) use report::{Ending, Report};
 pub(crate) use settings::Settings;
-pub(crate) use subject::{Assumed, Subject, assuming, contradiction};
+pub(crate) use subject::{Stated, Subject, assuming, contradiction};

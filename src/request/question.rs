@@ -29,7 +29,7 @@ impl Question {
         options: &Options,
         as_json: bool,
     ) -> Result<(String, Ending)> {
-        let subject = subject.without_rules()?;
+        let subject = subject.stated()?;
         // Finding the cells first spares a count if one is misspelt.
         let (labels, assumptions) = (subject.labels(), &settings.assume);
         let cells = self.cells(labels)?;

@@ -47,47 +47,47 @@ impl Subject {
     }
 
     /// Rules become a problem, for work that minesweepr has no response to.
-    pub fn without_rules(self) -> Result<Self> {
-        let Self::Rules(request) = self else { return Ok(self) };
-        NamedProblem::of_rules(&request).map(Self::Problem)
+    pub fn stated(self) -> Result<Stated> {
+        match self {
+            Self::Board(position) => Ok(Stated::Board(position)),
+            Self::Problem(named) => Ok(Stated::Problem(named)),
+            Self::Rules(request) => NamedProblem::of_rules(&request).map(Stated::Problem),
+        }
     }
 
     /// The board or the problem in which the assumptions hold. The inner error is as in [`Settings::assumed`].
-    pub fn assuming(self, settings: &Settings) -> Result<std::result::Result<Assumed, Cell>> {
-        Ok(match self {
-            Self::Board(position) => settings.assumed(position)?.map(Assumed::Board),
-            Self::Problem(mut named) => {
+    pub fn assuming(self, settings: &Settings) -> Result<std::result::Result<Stated, Cell>> {
+        Ok(match self.stated()? {
+            Stated::Board(position) => settings.assumed(position)?.map(Stated::Board),
+            Stated::Problem(mut named) => {
                 named.problem =
                     assuming(&named.cells, Cow::Owned(named.problem), &settings.assume)?.into_owned();
-                Ok(Assumed::Problem(named))
+                Ok(Stated::Problem(named))
             }
-            Self::Rules(_) => return self.without_rules()?.assuming(settings),
         })
     }
+}
 
-    /// Rules have their cells' names only as a [problem](Self::without_rules).
+/// A subject whose cells all have names of their own.
+pub(crate) enum Stated {
+    Board(Position),
+    Problem(NamedProblem),
+}
+
+impl Stated {
     pub fn labels(&self) -> Labels<'_> {
         match self {
             Self::Board(position) => Labels::Grid(position.grid()),
             Self::Problem(named) => Labels::Names(&named.cells),
-            Self::Rules(_) => Labels::Names(&[]),
         }
     }
 
-    /// With no assumptions.
     pub fn compile(&self, options: &Options) -> Result<Compiled> {
         match self {
             Self::Board(position) => position.compile(options),
             Self::Problem(named) => named.problem.compile(options),
-            Self::Rules(request) => NamedProblem::of_rules(request)?.problem.compile(options),
         }
     }
-}
-
-/// A subject with its assumptions written into it.
-pub(crate) enum Assumed {
-    Board(Position),
-    Problem(NamedProblem),
 }
 
 impl Settings {

@@ -35,14 +35,10 @@ impl Trial {
             }
             Err(fault) if fault.kind == FaultKind::Fatal => Err(Error::Invalid(fault.in_full())),
             Err(fault) => {
-                let judgement = Judgement { findings: vec![Finding::of_fault(&fault)], ..Default::default() };
+                let judgement = Judgement::of_fault(&fault);
                 Ok(Self { position, truth, answer: None, judgement, stderr: fault.stderr })
             }
         }
-    }
-
-    pub fn finding_like(&self, wanted: &Finding) -> Option<&Finding> {
-        self.judgement.findings.iter().find(|finding| finding.is_like(wanted))
     }
 }
 

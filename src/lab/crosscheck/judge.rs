@@ -1,7 +1,7 @@
 //! Compares an answer with the truth.
 
 use super::truth::{Solved, Truth};
-use super::{Answer, Cause, Finding, Kind};
+use super::{Answer, Cause, Fault, Finding, Kind};
 use crate::analysis::Model;
 use crate::board::{Cell, Grid, Position, Tile};
 use crate::lab::ByModel;
@@ -35,6 +35,14 @@ pub(crate) struct Errors {
 }
 
 impl Judgement {
+    pub(super) fn of_fault(fault: &Fault) -> Self {
+        Self { findings: vec![Finding::of_fault(fault)], ..Self::default() }
+    }
+
+    pub(super) fn like(&self, wanted: &Finding) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.is_like(wanted))
+    }
+
     pub fn has(&self, kind: Kind) -> bool {
         self.findings.iter().any(|finding| finding.kind == kind)
     }
@@ -58,7 +66,7 @@ impl Judgement {
         } += 1;
     }
 
-    fn add(&mut self, cause: Cause, cell: Option<Cell>, message: String) {
+    pub(super) fn add(&mut self, cause: Cause, cell: Option<Cell>, message: String) {
         self.findings.push(Finding::new(cause, cell, message));
     }
 }
@@ -201,7 +209,7 @@ fn misshapen(grid: Grid, rows: &[Vec<Option<f64>>]) -> Option<String> {
 }
 
 /// Takes the solver's probability and the true one for each hidden cell.
-fn extra_risk(hidden: &[(f64, f64)]) -> f64 {
+pub(super) fn extra_risk(hidden: &[(f64, f64)]) -> f64 {
     let least = |pick: fn(&(f64, f64)) -> f64| hidden.iter().map(pick).fold(f64::INFINITY, f64::min);
     let (their_best, best) = (least(|pair| pair.0), least(|pair| pair.1));
     let chosen = hidden.iter().filter(|(theirs, _)| *theirs <= their_best + TIE);

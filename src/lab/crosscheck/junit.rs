@@ -45,7 +45,10 @@ impl Junit {
     pub fn write(mut self, report: &Report, mut out: impl io::Write) -> io::Result<()> {
         for case in &mut self.suite.test_cases {
             let own = report.failures.iter().filter(|failure| failure.origin == case.name.as_str());
-            let shrunk: Vec<String> = own.map(ToString::to_string).collect();
+            let problems =
+                report.problem_failures.iter().filter(|failure| failure.origin == case.name.as_str());
+            let shrunk =
+                Vec::from_iter(own.map(ToString::to_string).chain(problems.map(|it| format!("{it:#}"))));
             if !shrunk.is_empty() {
                 case.set_system_out(shrunk.join("\n"));
             }

@@ -25,6 +25,8 @@ pub(crate) mod json;
 pub(crate) mod judge;
 pub(crate) mod junit;
 mod positions;
+mod problem_judge;
+mod problems;
 mod reductions;
 mod report;
 mod save;
@@ -82,6 +84,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    fn shrinks(&self, solver: &dyn Solver, finding: &Finding) -> bool {
+        solver.takes_any_position()
+            && !self.shrink_time.is_zero()
+            && (self.shrink_timeouts || finding.kind != Kind::TimedOut)
+    }
+
     pub(crate) fn fails_on(&self, kind: Kind) -> bool {
         kind != Kind::Incomplete || self.require_complete
     }

@@ -145,7 +145,7 @@ impl<'a> Reducer<'a> {
 }
 
 /// `from`, half of it, and so on down to 1.
-fn halvings(from: usize) -> impl Iterator<Item = usize> {
+pub(super) fn halvings(from: usize) -> impl Iterator<Item = usize> {
     successors(Some(from), |&length| Some(length / 2)).take_while(|&length| length > 0)
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::judge::Judgement;
+use super::problems::ProblemFailure;
 use super::{Failure, Kind, Settings, Slips};
 use crate::lab::ByModel;
 
@@ -58,6 +59,8 @@ pub struct Report {
     pub hints: Vec<String>,
     /// One small position for each way in which it failed.
     pub failures: Vec<Failure>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) problem_failures: Vec<ProblemFailure>,
     #[serde(skip)]
     cells_compared: usize,
     #[serde(skip)]

@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::problems::ProblemFailure;
 use super::{Failure, Report, request};
 use crate::board::{Position, Topology};
 use crate::formats::save::replace;
@@ -63,6 +64,12 @@ impl Report {
             let label = format!("{}-{}", finding.kind, finding.cause.name());
             FailureFiles::new(&label, &(finding.model, &finding.exception), position, failure.to_string())
         };
-        self.failures.iter().map(files).collect()
+        let of_problem = |failure @ ProblemFailure { finding, problem, .. }: &ProblemFailure| {
+            let (mut hash, position) = (Fingerprint::default(), format!("{problem}\n"));
+            hash.add(serde_json::json!([problem, finding.exception]).to_string());
+            let name = format!("{}-{}-{}.json", finding.kind, finding.cause.name(), &hash.hex()[..8]);
+            FailureFiles { file_name: name.replace([' ', '_'], "-"), position, notes: format!("{failure:#}") }
+        };
+        self.failures.iter().map(files).chain(self.problem_failures.iter().map(of_problem)).collect()
     }
 }

@@ -8,23 +8,24 @@ use super::checker::Example;
 use super::failure::Trial;
 use super::reductions::{self, Reducer, Step};
 use super::truth::Truth;
-use super::{Failure, Finding, Kind, Settings, Shrinking, Solver, explanation};
+use super::{Failure, Finding, Settings, Shrinking, Solver, explanation};
 use crate::analysis::Options;
 use crate::board::Position;
 use crate::error::Result;
 
-pub(super) fn shrink(example: Example, solver: &mut dyn Solver, settings: &Settings) -> Result<Failure> {
+pub(super) fn shrink(
+    example: Example<Trial>,
+    solver: &mut dyn Solver,
+    settings: &Settings,
+) -> Result<Failure> {
     let Example { name, trial, finding, count } = example;
-    let wanted = solver.takes_any_position()
-        && !settings.shrink_time.is_zero()
-        && (settings.shrink_timeouts || finding.kind != Kind::TimedOut);
-    let (trial, shrinking) = if wanted {
+    let (trial, shrinking) = if settings.shrinks(solver, &finding) {
         let (started, tried) = (Instant::now(), FxHashSet::default());
         Shrinker { solver, settings, name: &name, wanted: &finding, started, tried }.run(trial)?
     } else {
         (trial, Shrinking::Skipped)
     };
-    let finding = trial.finding_like(&finding).cloned().unwrap_or(finding);
+    let finding = trial.judgement.like(&finding).cloned().unwrap_or(finding);
     Ok(Failure {
         explanation: explanation::of(&trial, &finding, &settings.engine),
         ours: trial.truth.answer(&trial.position),
@@ -69,7 +70,7 @@ impl Shrinker<'_> {
         let (position, truth) = (trial.position.clone(), trial.truth.clone());
         let mut again = Trial::run(self.solver, name, position, truth, self.settings.tolerance)?;
         again.stderr += &self.solver.reset();
-        Ok(again.finding_like(self.wanted).is_some().then_some(again))
+        Ok(again.judgement.like(self.wanted).is_some().then_some(again))
     }
 
     /// Takes each sort of step for as long as it helps. Returns whether any did.
@@ -84,7 +85,7 @@ impl Shrinker<'_> {
     }
 
     fn improve(&mut self, best: &Trial, step: Step) -> Result<Option<Trial>> {
-        let blamed = best.finding_like(self.wanted).and_then(|finding| finding.cell);
+        let blamed = best.judgement.like(self.wanted).and_then(|finding| finding.cell);
         let reducer = Reducer::new(&best.position, blamed, &self.options());
         let size = reductions::size(&best.position);
         for position in reducer.candidates(step) {
@@ -101,7 +102,7 @@ impl Shrinker<'_> {
             };
             let name = format!("{}~{}", self.name, self.tried.len());
             let trial = Trial::run(self.solver, &name, position, truth, self.settings.tolerance)?;
-            if trial.finding_like(self.wanted).is_some() {
+            if trial.judgement.like(self.wanted).is_some() {
                 return Ok(Some(trial));
             }
         }

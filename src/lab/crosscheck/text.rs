@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::judge::number;
-use super::{Answer, Cause, Failure, Kind, Report, Shrinking};
+use super::{Answer, Cause, Failure, Finding, Kind, Report, Shrinking};
 use crate::board::Position;
 use crate::lab::ByModel;
 use crate::render::terminal::printable;
@@ -24,6 +24,7 @@ impl Display for Report {
         for failure in self.failures.iter().filter(|failure| !hidden(failure)) {
             writeln!(f, "{}", Brief(failure))?;
         }
+        self.problem_failures.iter().try_for_each(|failure| writeln!(f, "{failure}"))?;
         if let Some(found) = &self.convention {
             writeln!(f, "The solver seems to follow another convention:")?;
             found.slips.iter().try_for_each(|slip| writeln!(f, "    {}", slip.advice()))?;
@@ -100,19 +101,28 @@ impl Report {
     }
 }
 
+pub(super) fn write_heading(
+    f: &mut Formatter<'_>,
+    finding: &Finding,
+    count: usize,
+    origin: &str,
+    shrinking: Shrinking,
+) -> fmt::Result {
+    let origin = printable(origin);
+    write!(f, "{finding}\n{} failed in this way. ", counted(count, "position"))?;
+    match shrinking {
+        Shrinking::Done => writeln!(f, "Shrunk from {origin}:"),
+        Shrinking::OutOfTime => writeln!(f, "Shrunk from {origin}, until the time for that ran out:"),
+        Shrinking::Skipped => writeln!(f, "The smallest is {origin}:"),
+        Shrinking::NotRepeatable => {
+            writeln!(f, "It could not be repeated on a fresh solver, so this is {origin} as it was:")
+        }
+    }
+}
+
 impl Failure {
     fn write_heading(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.finding)?;
-        let origin = printable(&self.origin);
-        write!(f, "{} failed in this way. ", counted(self.count, "position"))?;
-        match self.shrinking {
-            Shrinking::Done => writeln!(f, "Shrunk from {origin}:"),
-            Shrinking::OutOfTime => writeln!(f, "Shrunk from {origin}, until the time for that ran out:"),
-            Shrinking::Skipped => writeln!(f, "The smallest is {origin}:"),
-            Shrinking::NotRepeatable => {
-                writeln!(f, "It could not be repeated on a fresh solver, so this is {origin} as it was:")
-            }
-        }
+        write_heading(f, &self.finding, self.count, &self.origin, self.shrinking)
     }
 
     fn write_answers(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -149,7 +149,7 @@ fn trimmed(text: &str) -> &str {
 }
 
 /// The fields of a line that a solver printed.
-pub(super) fn parse_line<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+pub(crate) fn parse_line<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     let text = trimmed(text);
     if !text.starts_with('{') {
         return Err(refusal(text, "the line is not a JSON object"));
@@ -157,7 +157,7 @@ pub(super) fn parse_line<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     serde_json::from_str(text).map_err(|error| refusal(text, &unreadable(text, &error)))
 }
 
-pub(super) fn refusal(line: &str, why: &str) -> Fault {
+pub(crate) fn refusal(line: &str, why: &str) -> Fault {
     Fault::bad_output(format!("{why}: {}", excerpt(trimmed(line))))
 }
 

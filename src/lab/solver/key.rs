@@ -18,7 +18,8 @@ pub(crate) struct AnswerKey {
 
 struct KeyEntry {
     line: usize,
-    answer: Result<Answer, Fault>,
+    /// The line itself, unless the name has two.
+    answer: Result<String, Fault>,
     used: bool,
 }
 
@@ -37,11 +38,7 @@ impl AnswerKey {
             let placed = |fault: Fault| Fault { message: format!("line {line}: {fault}"), ..fault };
             match name.map(|name| key.entries.entry(name)) {
                 Ok(Vacant(place)) => {
-                    place.insert(KeyEntry {
-                        line,
-                        answer: Answer::from_json(text).map_err(placed),
-                        used: false,
-                    });
+                    place.insert(KeyEntry { line, answer: Ok(text.into()), used: false });
                 }
                 Ok(Occupied(mut first)) => {
                     let cause = format!("the name was already answered on line {}", first.get().line);
@@ -62,19 +59,28 @@ impl AnswerKey {
     pub fn unused(&self) -> Vec<&str> {
         self.entries.iter().filter(|(_, entry)| !entry.used).map(|(name, _)| name.as_str()).collect()
     }
-}
 
-impl Solver for AnswerKey {
-    /// A file is named by its path, which depends on where the command is run. So its answer may also
+    /// The answer, with the number of its line. A file is named by its path, which depends on where the command is run. So its answer may also
     /// go by the file's name, with or without the extension.
-    fn solve(&mut self, name: &str, _: &Position) -> Result<Answer, Fault> {
+    fn find(&mut self, name: &str) -> Result<(usize, String), Fault> {
         let path = Path::new(name);
         let short = [path.file_name(), path.file_stem()].into_iter().flatten().filter_map(|s| s.to_str());
         let found = std::iter::once(name).chain(short).find(|name| self.entries.contains_key(*name));
         let entry = found.and_then(|name| self.entries.get_mut(name));
         let entry = entry.ok_or_else(|| Fault::crashed("the answers file has no line with this name"))?;
         entry.used = true;
-        entry.answer.clone()
+        Ok((entry.line, entry.answer.clone()?))
+    }
+}
+
+impl Solver for AnswerKey {
+    fn solve(&mut self, name: &str, _: &Position) -> Result<Answer, Fault> {
+        let (line, text) = self.find(name)?;
+        Answer::from_json(&text).map_err(|fault| Fault { message: format!("line {line}: {fault}"), ..fault })
+    }
+
+    fn solve_problem(&mut self, name: &str, _: &str) -> Result<String, Fault> {
+        self.find(name).map(|(_, text)| text)
     }
 
     fn takes_any_position(&self) -> bool {

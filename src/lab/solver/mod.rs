@@ -11,6 +11,7 @@ use std::fmt;
 
 pub(crate) use agent::{Agent, Reply, turn_request};
 pub use answer::Answer;
+pub(crate) use answer::{parse_line, refusal};
 pub(crate) use key::AnswerKey;
 pub use process::Process;
 
@@ -24,6 +25,17 @@ pub trait Solver {
     /// # Errors
     /// If it has no answer. Any fault but a [fatal](Fault::fatal) one costs this position alone.
     fn solve(&mut self, name: &str, position: &Position) -> Result<Answer, Fault>;
+
+    /// Answers a problem with no grid. The request and the answer are lines of JSON.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`]. By default it is a fatal fault.
+    fn solve_problem(&mut self, name: &str, _request: &str) -> Result<String, Fault> {
+        Err(Fault::fatal(format!(
+            "{} is a problem with no grid, and this solver answers only boards",
+            printable(name)
+        )))
+    }
 
     /// Forgets every earlier position, and returns what it has written to standard error.
     fn reset(&mut self) -> String {
@@ -74,7 +86,7 @@ impl Fault {
     }
 
     /// The fault that a line's `error` field stands for, unless the field is empty.
-    fn reported(error: Option<serde_json::Value>) -> Option<Self> {
+    pub(crate) fn reported(error: Option<serde_json::Value>) -> Option<Self> {
         let error = error.filter(|error| *error != false && error != "")?;
         Some(Self::crashed(format!("it reported an error: {}", printable(&answer::plain(error)))))
     }

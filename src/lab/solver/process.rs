@@ -48,11 +48,11 @@ impl Process {
         self.elapsed
     }
 
-    /// Sends a request about a position on `grid`, and hands the line that comes back to `read`.
+    /// Sends a request about so many cells, and hands the line that comes back to `read`.
     fn ask<T>(
         &mut self,
         request: String,
-        grid: Grid,
+        cells: usize,
         read: impl Fn(&str) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.elapsed = Duration::ZERO;
@@ -63,7 +63,7 @@ impl Process {
                 (Ok(()), Child::start(&self.command).map_err(failed)?)
             }
         };
-        let answer = ready.and_then(|()| read(&self.exchange(&mut child, request, grid)?));
+        let answer = ready.and_then(|()| read(&self.exchange(&mut child, request, cells)?));
         match answer.and_then(|answer| refuse_surplus(&mut child, "its answer").map(|()| answer)) {
             Ok(answer) => {
                 self.child = Some(child);
@@ -73,8 +73,8 @@ impl Process {
         }
     }
 
-    fn exchange(&mut self, child: &mut Child, request: String, grid: Grid) -> Result<String, Fault> {
-        let output_bytes = BASE_BYTES + BYTES_PER_CELL * grid.area();
+    fn exchange(&mut self, child: &mut Child, request: String, cells: usize) -> Result<String, Fault> {
+        let output_bytes = BASE_BYTES + BYTES_PER_CELL * cells;
         let allowance = Allowance { time: self.timeout, output_bytes, memory: self.memory };
         let asked = Instant::now();
         child.send(request);
@@ -134,7 +134,12 @@ fn refuse_surplus(child: &mut Child, after: &str) -> Result<(), Fault> {
 
 impl Solver for Process {
     fn solve(&mut self, name: &str, position: &Position) -> Result<Answer, Fault> {
-        self.ask(request(name, position), position.grid(), Answer::from_json)
+        self.ask(request(name, position), position.grid().area(), Answer::from_json)
+    }
+
+    /// A request has several bytes for each cell, so its length bounds their number.
+    fn solve_problem(&mut self, _: &str, request: &str) -> Result<String, Fault> {
+        self.ask(request.into(), request.len(), |line| Ok(line.into()))
     }
 
     /// A solver in good health sees the end of its input first, so that it can write its logs or its
@@ -150,7 +155,7 @@ impl Solver for Process {
 
 impl Agent for Process {
     fn reply(&mut self, request: String, grid: Grid) -> Result<Reply, Fault> {
-        self.ask(request, grid, |line| Reply::from_json(line, grid))
+        self.ask(request, grid.area(), |line| Reply::from_json(line, grid))
     }
 }
 

@@ -38,6 +38,9 @@ def crosscheck(
     of `safe`, `mines`, `probability` and `inconsistent`, or the grid of probabilities alone. An
     exception counts as a crash on that position. Without `boards`, `count` positions are generated,
     of the families and on the boards that `family` and `board` name, as for `generate`.
+
+    A problem with no grid is given to `solver` as its dict, and is answered with any of `forced`,
+    `probability` (by name) and `inconsistent`.
     """
     if not callable(solver):
         raise TypeError("the solver comes first, and must be a function")
