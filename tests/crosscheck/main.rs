@@ -8,6 +8,7 @@ mod bench;
 mod command;
 mod kindness;
 mod planted;
+mod problems;
 #[cfg(unix)]
 mod processes;
 mod slips;

@@ -117,3 +117,19 @@ fn a_guess_in_a_large_game_gets_an_estimate() {
     assert!((0.6..0.9).contains(&(chances.win / chances.best_win)), "{chances:?}");
     assert!(review.moves[2].chances.is_some());
 }
+
+/// Only a board this large has its moves proved from the clues near them. With heat maps, every move is counted.
+#[test]
+fn nearby_clues_grade_a_large_game_as_counts_of_the_whole_board_do() {
+    let (grid, mut random) = (Grid::new(34, 32).unwrap(), ChaCha8Rng::seed_from_u64(5));
+    let layout = Layout::new(grid, grid.cells().map(|_| random.random_bool(0.2)).collect()).unwrap();
+    let safe = grid.cells().zip(layout.mines()).filter(|(_, mine)| !**mine).map(|(cell, _)| cell);
+    let record = Record::new(layout.clone(), safe.take(400)).unwrap();
+    let [near, whole] = [false, true].map(|heat_maps| {
+        let mut options = ReviewOptions::default();
+        (options.chances, options.heat_maps, options.analysis.time_limit) = (None, heat_maps, None);
+        Vec::from_iter(review(&record, &options).unwrap().moves.iter().map(|made| made.grade.unwrap()))
+    });
+    assert_eq!(near, whole);
+    assert!([Kind::Safe, Kind::NeedlessGuess].iter().all(|&kind| near.iter().any(|it| it.kind == kind)));
+}
