@@ -27,7 +27,7 @@ use std::time::Duration;
 pub(crate) use conflict::{BlamedTotal, Core};
 pub(crate) use counter::Counter;
 pub use dry_run::Expected;
-pub(crate) use questions::{polynomial, shape, table};
+pub(crate) use questions::{Shape, polynomial, shape, table};
 pub(crate) use sampler::LayoutSampler;
 pub(crate) use solution::{Estimated, Resolution, Solution};
 #[cfg(any(feature = "lab", test))]

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use clap::builder::ArgPredicate;
 
 use super::exit::{CommandResult, Exit, tell};
-use super::input::InputArgs;
+use super::input::{InputArgs, SubjectItem};
 use super::options::{LimitArgs, OptionArgs};
 use super::stdout::{boards_out, stop_if_closed};
 use crate::analysis::{Model, Options};
@@ -19,7 +19,7 @@ use crate::formats::{Format, Legend};
 use crate::lab::baseline::Baseline;
 use crate::lab::generate::filter::{self, HardnessFilter, hardness_limits};
 use crate::lab::generate::output::{Output, Rendered};
-use crate::lab::generate::{Family, Generator, Item, Measure, Stall};
+use crate::lab::generate::{Family, Generator, Measure, Stall};
 use crate::lab::run::Run;
 use crate::lab::{ProblemSampler, Sampler, Sampling};
 use crate::play::{Board, FirstClick};
@@ -108,7 +108,7 @@ enum Source {
         #[command(flatten)]
         settings: OptionArgs<{ taken::SAMPLE | THREADS }>,
     },
-    /// Your own positions, each with its hardness
+    /// Your own positions or problems, each with its hardness
     Graded {
         #[command(flatten)]
         input: InputArgs,
@@ -385,17 +385,19 @@ fn graded(input: &InputArgs, filter: &HardnessFilter, settings: &Settings) -> Co
         legend: Legend::default(),
         folder: None,
         layout: false,
-        hardness: Some(settings.threaded()),
+        hardness: None,
     };
     let mut stream = boards_out(output.format)?;
-    let mut exit = Exit::Done;
-    for item in input.items(settings) {
-        let named = |position| Item { name: item.name.clone(), ..Item::new(position, None) };
-        exit = exit.max(match item.position.and_then(|position| output.render_if(named(position), filter)) {
-            Ok(Some(rendered)) => store(&output, &rendered, &mut stream)?,
-            Ok(None) => Exit::Done,
-            Err(error) => complain(format!("{}: {error}", item.name), Exit::Bad),
-        });
+    let (mut exit, options) = (Exit::Done, settings.threaded());
+    for SubjectItem { name, subject, time_spent } in input.subjects(settings) {
+        let options = options.after(time_spent);
+        exit = exit.max(
+            match subject.and_then(|it| output.graded(name.clone(), it.stated()?, filter, &options)) {
+                Ok(Some(rendered)) => store(&output, &rendered, &mut stream)?,
+                Ok(None) => Exit::Done,
+                Err(error) => complain(format!("{name}: {error}"), Exit::Bad),
+            },
+        );
         input.stop_if_unread(exit)?;
     }
     Ok(exit)

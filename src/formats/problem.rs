@@ -65,6 +65,9 @@ struct WrittenProblem {
     /// As they were written, since a float would round a prior.
     cells: Vec<Box<RawValue>>,
     constraints: Vec<Json>,
+    /// A note that `generate graded` adds, and that reading passes over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hardness: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -221,11 +224,17 @@ impl NamedProblem {
 
     /// One line of JSON, without a line ending.
     pub(crate) fn to_line(&self, name: &str) -> String {
+        self.to_graded_line(name, None)
+    }
+
+    /// The same, with a note of its hardness.
+    pub(crate) fn to_graded_line(&self, name: &str, hardness: Option<Value>) -> String {
         let cell = |(cell, name): (usize, &String)| {
             let prior = Vec::from_iter(self.problem.cell_prior(cell).iter().map(ToString::to_string));
             if prior == ["1", "1"] { json!(name) } else { json!({ "name": name, "prior": prior }) }
         };
         let written = WrittenProblem {
+            hardness,
             mineproof_problem: Whole(VERSION),
             name: Some(name.to_owned()).filter(|name| !name.is_empty()),
             mines: self.problem.prior.total().map(Whole),

@@ -18,7 +18,7 @@ use crate::budget::Limit;
 use crate::context::Arithmetic;
 use crate::error::Result;
 use crate::formats::{Format, jsonl};
-use crate::request::options::{ARITHMETIC, ONLY, THREADS};
+use crate::request::options::{ONLY, THREADS};
 use crate::request::{self, Labels, Stated};
 
 /// What was compiled, which all the results of `assume` share.
@@ -248,13 +248,14 @@ pub fn compile(
 ) -> PyResult<Compiled> {
     // The assumptions are no part of the recipe, and are added to what was compiled without them.
     let (py, assumptions) = (board.py(), Keywords(options).with("assume", assumptions)?);
-    let mut settings = Settings::new(taken::QUERY | ARITHMETIC | ONLY | THREADS, mines, legend, options)?;
+    let mut settings = Settings::new(taken::QUERY | ONLY | THREADS, mines, legend, options)?;
     if settings.engine.scope == Scope::Forced || settings.engine.arithmetic == Arithmetic::Float {
         return Err(PyValueError::new_err("compile counts exactly, so it takes no only='forced' or floats"));
     }
     settings.engine.arithmetic = Arithmetic::Exact;
     let (subject, engine) = (board::subject(board, &settings)?.stated()?, &settings.engine);
-    let mut compiled = on_threads(py, settings.threads, engine, |options| subject.compile(options))??;
+    let mut compiled = on_threads(py, settings.threads, engine, |options| subject.compile(options))??
+        .asking_in(Arithmetic::Exact);
     let keywords = options.map_or_else(|| Ok(PyDict::new(py)), PyDictMethods::copy)?;
     let (text, grid, names) = match subject {
         Stated::Problem(named) => {

@@ -18,7 +18,7 @@ use crate::lab::generate::filter::{self, HardnessFilter, hardness_limits};
 use crate::lab::generate::output::{Output, Rendered};
 use crate::lab::generate::{Family, Generator, Measure};
 use crate::lab::run::Run;
-use crate::lab::{ProblemSampler, Sampler, Sampling};
+use crate::lab::{Hardness, ProblemSampler, Sampler, Sampling};
 use crate::request::Stated;
 use crate::request::options::THREADS;
 
@@ -151,7 +151,7 @@ pub fn sample<'py>(
     let position = match board::assumed(board, &settings)? {
         Stated::Board(position) => position,
         Stated::Problem(named) => {
-            let Some(sampler) =
+            let Some(mut sampler) =
                 on_threads(py, threads, &engine, |options| ProblemSampler::of(&named, options))??
             else {
                 let mut compiled =
@@ -159,6 +159,7 @@ pub fn sample<'py>(
                 problem::check(py, &named, &mut compiled, &engine)?;
                 return Err(Error::Internal("two counts disagree on whether a layout fits".into()).into());
             };
+            on_threads(py, threads, &engine, |options| sampler.draw_ahead(seed, numbers.clone(), options))??;
             let draw = |number| {
                 py.check_signals()?;
                 from_json(py, &py.detach(|| sampler.line("", seed, number)))?.get_item("layout")
@@ -170,14 +171,34 @@ pub fn sample<'py>(
     layers
         .try_reserve_exact(grid.area().saturating_mul(count as usize))
         .map_err(|_| PyMemoryError::new_err(format!("{count} layouts do not fit in memory")))?;
-    let sampler = match on_threads(py, threads, &engine, |options| Sampler::of(&position, options))?? {
+    let mut sampler = match on_threads(py, threads, &engine, |options| Sampler::of(&position, options))?? {
         Sampling::Ready(sampler) => sampler,
         Sampling::Stopped(limit) => return Err(limit.into()),
         Sampling::Inconsistent => return Err(refuse_impossible(py, &position, &engine)),
     };
+    on_threads(py, threads, &engine, |options| sampler.draw_ahead(seed, numbers.clone(), options))??;
     for number in numbers {
         py.check_signals()?;
         layers.extend_from_slice(py.detach(|| sampler.layout(seed, number)).mines());
     }
     Ok(PyArray1::from_vec(py, layers).reshape([count as usize, grid.height(), grid.width()])?.into_any())
+}
+
+/// How hard a board or a problem is, as the dict that `mineproof generate graded` gives under "hardness".
+#[pyfunction]
+#[pyo3(signature = (board, mines=None, legend=None, **options))]
+pub fn hardness<'py>(
+    board: &Bound<'py, PyAny>,
+    mines: Option<i64>,
+    legend: Argument<'_, '_>,
+    options: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let settings = Settings::new(taken::SAMPLE | THREADS, mines, legend, options)?;
+    let (py, subject) = (board.py(), board::assumed(board, &settings)?);
+    let hardness = on_threads(py, settings.threads, &settings.engine, |options| match &subject {
+        Stated::Board(position) => Hardness::of(position, options),
+        Stated::Problem(named) => Hardness::of_problem(&named.problem, options),
+    })??;
+    hardness.limit.map_or(Ok(()), |limit| board::warn(py, &format!("{limit} cut the hardness short")))?;
+    from_json(py, &super::pickle::as_json(&hardness))
 }

@@ -106,7 +106,7 @@ mod native {
     #[pymodule_export]
     use super::game::{Game, tiles};
     #[pymodule_export]
-    use super::generate::{generate, sample};
+    use super::generate::{generate, hardness, sample};
     #[pymodule_export]
     use super::proof::{certify, export, verify};
     #[pymodule_export]

@@ -17,6 +17,7 @@ use crate::{
     analyze,
 };
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each input, and it is seldom moved")]
 pub(crate) enum Answer {
     /// The position is as it was counted, with its assumptions and its prior.
     Board(Position, Analysis),

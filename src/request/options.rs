@@ -113,8 +113,8 @@ pub(crate) mod taken {
     /// What any count of an input takes.
     pub(crate) const COUNTING: OptionSet = READING | LIMITS | DENSITY | FLAGS;
     pub(crate) const ESTIMATING: OptionSet = ESTIMATE | ESTIMATE_ERROR;
-    pub(crate) const ANALYZE: OptionSet = QUERY | ARITHMETIC | ESTIMATING | ONLY | DRY_RUN;
-    pub(crate) const QUERY: OptionSet = COUNTING | ASSUME | PLAN_SEED | STATS;
+    pub(crate) const ANALYZE: OptionSet = QUERY | ESTIMATING | ONLY | DRY_RUN;
+    pub(crate) const QUERY: OptionSet = EXPLAIN | PLAN_SEED | STATS;
     pub(crate) const EXPLAIN: OptionSet = COUNTING | ASSUME | ARITHMETIC;
     pub(crate) const ADVISE: OptionSet = EXPLAIN | ESTIMATING;
     #[cfg(feature = "cli")]

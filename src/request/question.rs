@@ -1,14 +1,12 @@
 //! What `query` does with a subject, on every face.
 
-use num_traits::ToPrimitive;
-
 use super::report::{CellName, Layout, Outcome};
 use super::{Ending, Labels, Report, Settings, Subject};
 use crate::board::layout_rows;
 use crate::error::{Error, Result};
 use crate::formats::problem::ByName;
 use crate::render::{fraction, json};
-use crate::{Arithmetic, Compiled, Distribution, Limit, Options};
+use crate::{Compiled, Distribution, Limit, Options};
 
 /// Cells are written as words between spaces: names, or `ROW,COL` and rectangles such as `3,3:4,5`.
 #[derive(Debug, Clone)]
@@ -33,7 +31,10 @@ impl Question {
         // Finding the cells first spares a count if one is misspelt.
         let (labels, assumptions) = (subject.labels(), &settings.assume);
         let cells = self.cells(labels)?;
-        let compiled = subject.compile(&Options { arithmetic: Arithmetic::Exact, ..options.clone() })?;
+        // A table is a count of its own, so only a list and the assumptions' chance want this one exact.
+        let is_shown = matches!(self, Self::List(_)) || !assumptions.is_empty();
+        let counting = if is_shown { options.for_questions() } else { options.clone() };
+        let compiled = subject.compile(&counting)?.asking_in(options.arithmetic);
         let assumed = (!assumptions.is_empty()).then(|| labels.assume(&compiled, assumptions)).transpose()?;
         let asked = assumed.as_ref().unwrap_or(&compiled);
         let mut report = Report { given: Some(None), stats: compiled.stats().cloned(), ..Report::new(name) };
@@ -52,7 +53,10 @@ impl Question {
         let text = match remark {
             _ if as_json => json::line(&report),
             Some(remark) => format!("{}: {remark}\n{}", report.title(), report.footer()),
-            None => report.question_text(assumed.and_then(|it| it.given().ok()?.to_f64())) + &report.footer(),
+            None => {
+                report.question_text(assumed.and_then(|it| Some(it.given_probability().ok()?.0)))
+                    + &report.footer()
+            }
         };
         Ok((text, report.ending()))
     }
@@ -72,7 +76,7 @@ impl Question {
         options: &Options,
         report: &mut Report<'a>,
     ) -> Result<Limited<()>> {
-        let given = match asked.given() {
+        let (given, given_bound) = match asked.given_probability() {
             Ok(given) => given,
             Err(limit) => return Ok(Err(limit)),
         };
@@ -90,21 +94,26 @@ impl Question {
             Self::Joint(_) => asked.joint(cells.iter().copied())?.and_then(|table| {
                 (report.joint, report.cells) =
                     (Some(outcomes(&table, options)?), Some(cells.iter().map(name).collect()));
-                Ok(())
+                Ok(table.error_bound())
             }),
             Self::MinesIn(_) => asked.mines_in(cells)?.and_then(|table| {
                 report.mines_in = Some(outcomes(&table, options)?);
-                Ok(())
+                Ok(table.error_bound())
             }),
             Self::List(most) => asked.list(*most)?.map(|list| {
-                report.add_count(asked.layouts(), asked.log_layouts(), asked.error_bound());
+                report.add_count(asked.layouts(), asked.log_layouts(), None);
                 (report.complete, report.list) =
                     (Some(list.complete), Some(list.layouts.into_iter().map(layout).collect()));
+                asked.error_bound()
             }),
         };
-        Ok(found.map(|()| {
-            (report.status, report.given) = (Some("ok"), Some(Some(fraction(&given))));
-            report.arithmetic = Some(Some("exact"));
+        Ok(found.map(|bound| {
+            (report.status, report.error_bound) =
+                (Some("ok"), bound.into_iter().chain(given_bound).reduce(f64::max));
+            report.arithmetic = Some(Some(report.error_bound.map_or("exact", |_| "float")));
+            report.given =
+                Some(given_bound.is_none().then(|| asked.given().ok()).flatten().as_ref().map(fraction));
+            report.given_probability = given_bound.map(|_| given);
         }))
     }
 }

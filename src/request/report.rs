@@ -51,6 +51,7 @@ report! {
     known_probability: Chances<'a>,
     no_estimate: String,
     given: Option<String>,
+    given_probability: f64,
     arithmetic: Option<&'static str>,
     layouts: Option<String>,
     log_layouts: f64,

@@ -3,6 +3,7 @@
 mod boards;
 mod command;
 mod estimate;
+mod holes;
 mod imports;
 mod large;
 mod limits;

@@ -16,6 +16,7 @@ use crate::formats::sink::{Refusal, Sink};
 use crate::formats::{self, Board, Format, Legend, WriteOptions, Written, save};
 use crate::lab::Hardness;
 use crate::render::json::SCHEMA;
+use crate::request::Stated;
 
 /// What is written of each item, and where.
 #[derive(Clone)]
@@ -121,20 +122,35 @@ impl Output {
     }
 
     pub fn render(&self, item: Item) -> Result<Rendered> {
-        let hardness = self.measure(&item)?;
+        let hardness =
+            self.hardness.as_ref().map(|options| Hardness::of(&item.position, options)).transpose()?;
         self.render_measured(item, hardness)
     }
 
-    /// Leaves out an item that is known not to pass `filter`. One that a limit cut short is kept, and says so.
-    pub fn render_if(&self, item: Item, filter: &HardnessFilter) -> Result<Option<Rendered>> {
-        let hardness = self.measure(&item)?;
-        let is_kept =
-            hardness.as_ref().is_none_or(|hardness| hardness.limit.is_some() || filter.admits(hardness));
-        is_kept.then(|| self.render_measured(item, hardness)).transpose()
-    }
-
-    fn measure(&self, item: &Item) -> Result<Option<Hardness>> {
-        self.hardness.as_ref().map(|options| Hardness::of(&item.position, options)).transpose()
+    /// A board or a problem with its hardness, unless it is known not to pass `filter`. One that a limit cut short is
+    /// kept, and says so.
+    pub fn graded(
+        &self,
+        name: String,
+        subject: Stated,
+        filter: &HardnessFilter,
+        options: &Options,
+    ) -> Result<Option<Rendered>> {
+        let hardness = match &subject {
+            Stated::Board(position) => Hardness::of(position, options)?,
+            Stated::Problem(named) => Hardness::of_problem(&named.problem, options)?,
+        };
+        let partial = hardness.limit.is_some();
+        Ok(match subject {
+            _ if !partial && !filter.admits(&hardness) => None,
+            Stated::Board(position) => {
+                Some(self.render_measured(Item { name, ..Item::new(position, None) }, Some(hardness))?)
+            }
+            Stated::Problem(named) => {
+                let line = named.to_graded_line(&name, Some(serde_json::json!(hardness))) + "\n";
+                Some(Rendered { partial, ..Rendered::of_line(line, name) })
+            }
+        })
     }
 
     fn render_measured(&self, item: Item, hardness: Option<Hardness>) -> Result<Rendered> {

@@ -1,6 +1,7 @@
 //! How hard a position is, for a reasoner and for a counter.
 
 mod cores;
+mod problem;
 
 use serde::{Deserialize, Serialize};
 
@@ -94,17 +95,20 @@ impl Hardness {
         };
         let shape = solve::shape(&Problem::of(position, &options)?, &options.budget());
         let cores = Cores::new(position, &analysis, options.flags, &options.budget()).sizes(&analysis);
-        let limit = stopped.or(shape.as_ref().err().copied()).or(cores.as_ref().err().copied());
-        let shape = shape.ok();
-        Ok(Self {
-            inconsistent: false,
-            limit,
-            forced: ByModel::of(&analysis),
-            cores: cores.ok().map(largest_first),
-            width: shape.as_ref().map(|shape| shape.width),
-            cost: shape.as_ref().map(|shape| shape.cost),
-            components: shape.map(|shape| largest_first(shape.components)),
-        })
+        let (limit, forced) = (stopped.or(cores.as_ref().err().copied()), ByModel::of(&analysis));
+        Ok(Self { limit, forced, cores: cores.ok().map(largest_first), ..Self::default() }.with_shape(shape))
+    }
+
+    fn with_shape(self, shape: std::result::Result<solve::Shape, Limit>) -> Self {
+        match shape {
+            Ok(solve::Shape { components, width, cost }) => Self {
+                components: Some(largest_first(components)),
+                width: Some(width),
+                cost: Some(cost),
+                ..self
+            },
+            Err(limit) => Self { limit: self.limit.or(Some(limit)), ..self },
+        }
     }
 }
 

@@ -24,13 +24,15 @@ from ._native import (
     explain,
     export,
     generate,
+    hardness,
+    merge,
     review,
     sample,
     stone,
     tiles,
     verify,
 )
-from ._results import Advice, ProblemAnalysis, Report, Review, Simulation, Verification
+from ._results import Advice, Forecast, ProblemAnalysis, Report, Review, Simulation, Verification
 from ._simulate import simulate
 
 __version__ = VERSION
@@ -42,6 +44,7 @@ __all__ = [
     "Compiled",
     "Conflict",
     "Explanation",
+    "Forecast",
     "Game",
     "InconsistentError",
     "LimitError",
@@ -60,6 +63,8 @@ __all__ = [
     "explain",
     "export",
     "generate",
+    "hardness",
+    "merge",
     "review",
     "sample",
     "simulate",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import NotRequired, Self, TypeAlias, Unpack
 
-from ._results import Advice, ProblemAnalysis, Report, Review, Simulation, Verification
+from ._results import Advice, Forecast, ProblemAnalysis, Report, Review, Simulation, Verification
 
 __all__ = [
     "VERSION",
@@ -27,6 +27,8 @@ __all__ = [
     "explain",
     "export",
     "generate",
+    "hardness",
+    "merge",
     "review",
     "run_command",
     "run_crosscheck",
@@ -88,28 +90,64 @@ class _ReadOptions(TypedDict, total=False):
     click: _Cell | None
 
 @type_check_only
-class _Options(_ReadOptions, _Limits, total=False):
+class _CountOptions(_ReadOptions, _Limits, total=False):
     density: float | Fraction | str | None
     flags: Literal["trust", "ignore"]
-    only: Literal["forced", "probabilities"] | None
+
+@type_check_only
+class _Options(_CountOptions, total=False):
     arithmetic: Literal["auto", "exact", "float"]
+
+@type_check_only
+class _VerifyOptions(_ReadOptions, _Limits, total=False):
+    assume: _Assumptions | None
+
+@type_check_only
+class _ExportOptions(_VerifyOptions, total=False):
+    flags: Literal["trust", "ignore"]
+
+@type_check_only
+class _HardnessOptions(_CountOptions, total=False):
+    assume: _Assumptions | None
+    threads: int | None
+
+@type_check_only
+class _SampleOptions(_HardnessOptions, total=False):
+    skip: int
+
+@type_check_only
+class _ExplainOptions(_HardnessOptions, _Options, total=False): ...
+
+@type_check_only
+class _PlanOptions(_Options, total=False):
+    only: Literal["forced", "probabilities"] | None
+    plan_seed: int
+    stats: bool
+
+@type_check_only
+class _EstimateOptions(TypedDict, total=False):
     estimate: bool | Literal["if-needed", "always"] | None
     estimate_error: float
 
 @type_check_only
-class _AssumingOptions(_Options, total=False):
-    assume: _Assumptions | None
+class _CompileOptions(_PlanOptions, _ExplainOptions, total=False): ...
 
 @type_check_only
-class _AdviceOptions(_AssumingOptions, total=False):
+class _BatchOptions(_PlanOptions, _EstimateOptions, total=False): ...
+
+@type_check_only
+class _AnalyzeOptions(_CompileOptions, _EstimateOptions, total=False):
+    split: bool
+    parts: int | None
+    journal: str | PathLike[str] | None
+
+@type_check_only
+class _AdviceOptions(_ExplainOptions, _EstimateOptions, total=False):
+    only: Literal["probabilities"] | None
     first_click: _FirstClick | None
     effort: int | None
     moves: Iterable[_Cell] | None
     numbers: _Cell | bool | None
-
-@type_check_only
-class _SampleOptions(_Options, total=False):
-    skip: int
 
 @type_check_only
 class _ReviewOptions(_Limits, total=False):
@@ -179,6 +217,8 @@ class Analysis:
     def shape(self) -> tuple[int, int]: ...
     @property
     def board(self) -> str: ...
+    @property
+    def stats(self) -> dict[str, Any] | None: ...
     def to_svg(self) -> str: ...
 
 @final
@@ -213,6 +253,8 @@ class Compiled:
     def layouts(self) -> int: ...
     @property
     def forced(self) -> dict[Any, int]: ...
+    @property
+    def stats(self) -> dict[str, Any] | None: ...
 
 @final
 class Explanation:
@@ -259,19 +301,44 @@ class Games:
     def texts(self) -> list[str]: ...
 
 @overload
-def analyze(board: _Problem, **options: Unpack[_AssumingOptions]) -> ProblemAnalysis: ...
+def analyze(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    *,
+    dry_run: Literal[True],
+    **options: Unpack[_CompileOptions],
+) -> Forecast: ...
+@overload
+def analyze(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    *,
+    shard: str,
+    **options: Unpack[_AnalyzeOptions],
+) -> Analysis | ProblemAnalysis | None: ...
+@overload
+def analyze(board: _Problem, **options: Unpack[_AnalyzeOptions]) -> ProblemAnalysis: ...
 @overload
 def analyze(
     board: _Board,
     mines: int | None = None,
     legend: _Legend | None = None,
-    **options: Unpack[_AssumingOptions],
+    **options: Unpack[_AnalyzeOptions],
 ) -> Analysis: ...
+def merge(journals: Sequence[str | PathLike[str]]) -> Analysis | ProblemAnalysis: ...
+def hardness(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    **options: Unpack[_HardnessOptions],
+) -> dict[str, Any]: ...
 def compile(
     board: _Board | _Problem,
     mines: int | None = None,
     legend: _Legend | None = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_CompileOptions],
 ) -> Compiled: ...
 def analyze_many(
     boards: _Boards,
@@ -279,7 +346,7 @@ def analyze_many(
     legend: _Legend | None = None,
     *,
     threads: int | None = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_BatchOptions],
 ) -> Batch: ...
 def explain(
     board: _Board,
@@ -287,7 +354,7 @@ def explain(
     legend: _Legend | None = None,
     *,
     cell: _Cell | None = None,
-    **options: Unpack[_AssumingOptions],
+    **options: Unpack[_ExplainOptions],
 ) -> Explanation: ...
 def advise(
     board: _Board, mines: int | None = None, legend: _Legend | None = None, **options: Unpack[_AdviceOptions]
@@ -345,21 +412,21 @@ def review(
     **options: Unpack[_ReviewOptions],
 ) -> Review: ...
 def certify(
-    board: _Board, mines: int | None = None, legend: _Legend | None = None, **options: Unpack[_Options]
+    board: _Board, mines: int | None = None, legend: _Legend | None = None, **options: Unpack[_ExplainOptions]
 ) -> dict[str, Any]: ...
 def verify(
     board: _Board,
     certificate: dict[str, Any] | str | PathLike[str],
     mines: int | None = None,
     legend: _Legend | None = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_VerifyOptions],
 ) -> Verification: ...
 def export(
     board: _Board | _Problem,
     to: Literal["dimacs", "opb", "lp"],
     mines: int | None = None,
     legend: _Legend | None = None,
-    **options: Unpack[_Options],
+    **options: Unpack[_ExportOptions],
 ) -> str: ...
 def run_crosscheck(
     solver: Callable[[str], str],

@@ -49,6 +49,20 @@ class _Printed:
         return self._text
 
 
+class Forecast(_Printed):
+    """What a count would take, by a dry run."""
+
+    def __init__(self, json_line: str, text: str) -> None:
+        super().__init__(json_line, text)
+        #: The most clues that the plan holds open at once.
+        self.width: int = self.summary["width"]
+        #: On one thread.
+        self.seconds: float = self.summary["expected_seconds"]
+        self.mebibytes: float = self.summary["expected_mib"]
+        #: Whether that is past the memory limit, so that the time is for a count in slices.
+        self.sliced: bool = self.summary["sliced"]
+
+
 class ProblemAnalysis(_Printed):
     """The forced cells and probabilities of a problem with no grid. A cell is its name."""
 
@@ -61,6 +75,16 @@ class ProblemAnalysis(_Printed):
         #: The number of mines on each cell that holds the same in all layouts.
         self.forced: dict[str, int] = {it["cell"]: it["mines"] for it in self.summary["forced"]}
         self._fractions = fractions
+
+    @property
+    def stats(self) -> dict[str, Any] | None:
+        """With `stats=True`, what the count did."""
+        return self.summary.get("stats")
+
+    @property
+    def error_bound(self) -> float | None:
+        """In float arithmetic, how far a probability can be from the truth."""
+        return self.summary.get("error_bound")
 
     @property
     def probability(self) -> dict[str, list[float]]:

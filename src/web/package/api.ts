@@ -24,9 +24,13 @@ export function start(module: WebAssembly.Module): void {
 }
 
 /** Every forced cell and every probability: the object that `mineproof analyze --json` prints. */
-export function analyze(board: T.Board, options?: T.AnalyzeOptions): T.Analysis {
+export function analyze(input: T.Input, options: T.PlanOptions & { dryRun: true }): T.Forecast;
+export function analyze(rules: T.Rules | string, options: T.AnalyzeOptions & { from: "rules" }): T.RulesAnalysis;
+export function analyze(problem: T.Problem, options?: T.AnalyzeOptions): T.ProblemAnalysis;
+export function analyze(board: T.Board, options?: T.AnalyzeOptions): T.Analysis;
+export function analyze(board: T.Input, options?: T.AnalyzeOptions): unknown {
   const { value, bytes } = call<T.Analysis>("analyze", board, options);
-  addCells(value, new Float64Array(bytes.buffer));
+  if (bytes.length > 0) addCells(value, new Float64Array(bytes.buffer));
   return value;
 }
 
@@ -63,7 +67,9 @@ export function advise(board: T.Board, options?: T.AdviseOptions): T.Advice {
 }
 
 /** A joint table, the mines in a region, or the layouts: the object that `mineproof query --json` prints. */
-export function query(board: T.Board, options: T.QueryOptions): T.QueryAnswer {
+export function query(problem: T.Problem | T.Rules, options: T.QueryOptions): T.ProblemQueryAnswer;
+export function query(board: T.Board, options: T.QueryOptions): T.QueryAnswer;
+export function query(board: T.Input, options: T.QueryOptions): unknown {
   return call<T.QueryAnswer>("query", board, options).value;
 }
 
@@ -84,7 +90,7 @@ export function convert(
 
 function call<Value>(
   command: string,
-  board: T.Board,
+  board: T.Input,
   options: T.Hooks & { name?: string } = {},
 ): Reply<Value> {
   if (typeof options !== "object") throw new TypeError(`the options are an object, not ${String(options)}`);

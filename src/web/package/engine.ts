@@ -1,6 +1,6 @@
 // The WebAssembly module behind one call. `wasm/lib.rs` is the other side.
 
-import type { Board, CellArray, Hooks } from "./types.js";
+import type { CellArray, Hooks, Input } from "./types.js";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -41,7 +41,7 @@ export class Engine {
 
   call<T>(
     command: string,
-    board: Board | ImageData,
+    board: Input | ImageData,
     options: object,
     onProgress?: Hooks["onProgress"],
   ): Reply<T> {
@@ -117,7 +117,7 @@ interface Packed {
   mines?: number | null;
 }
 
-function pack(board: Board | ImageData): Packed {
+function pack(board: Input | ImageData): Packed {
   if (typeof board === "string") return file(encoder.encode(board));
   if (typeof board !== "object" || (board as unknown) === null) {
     throw new TypeError(

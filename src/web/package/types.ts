@@ -51,6 +51,32 @@ export type Board =
   | BoardRecord
   | CellArray;
 
+/** Named cells and constraints on them, with no grid. A prior gives the weight of 0 mines, of 1, and so on. */
+export interface Problem {
+  mineproof_problem: number;
+  name?: string | null;
+  mines?: number | null;
+  cells: readonly (string | { name: string; prior?: readonly (string | number)[] })[];
+  constraints: readonly {
+    cells: readonly string[];
+    weights?: readonly number[];
+    sum?: number | readonly number[];
+    min?: number;
+    max?: number;
+  }[];
+}
+
+/** A request to minesweepr. It needs the option `from: "rules"`. */
+export interface Rules {
+  rules: readonly { num_mines: number; cells: readonly (string | number)[] }[];
+  total_cells?: number;
+  total_mines?: number;
+  mine_prob?: number;
+}
+
+/** Anything that `analyze` and `query` take. */
+export type Input = Board | Problem | Rules;
+
 export interface Hooks {
   /** Called about ten times a second with the share of the current count that is done. Return false to cancel. */
   onProgress?: (share: number) => unknown;
@@ -94,17 +120,22 @@ export interface CountOptions extends EngineOptions {
 
 export type ProbabilityOptions = Omit<CountOptions, "assume">;
 
-export interface AnalyzeOptions extends CountOptions, EstimateOptions {
+export interface PlanOptions extends CountOptions {
+  /** Another plan for an expensive count, as a check. */
+  planSeed?: number;
+  stats?: boolean;
+}
+
+export interface AnalyzeOptions extends PlanOptions, EstimateOptions {
   fractions?: boolean;
   only?: "forced" | "probabilities";
-  stats?: boolean;
 }
 
 export interface ExplainOptions extends CountOptions {
   cell?: CellName;
 }
 
-export interface AdviseOptions extends Omit<EngineOptions, "density">, EstimateOptions {
+export interface AdviseOptions extends Omit<CountOptions, "density">, EstimateOptions {
   firstClick?: "safe" | "opening" | "unprotected";
   /** From 0 to 10. */
   effort?: number;
@@ -114,9 +145,9 @@ export interface AdviseOptions extends Omit<EngineOptions, "density">, EstimateO
   moves?: readonly CellName[];
 }
 
-/** A list of cells, or cells and rectangles as text, such as `"0,0 0,2 3,3:4,5"`. */
-export type Cells = readonly CellName[] | string;
-export type QueryOptions = EngineOptions & ({ joint: Cells } | { minesIn: Cells } | { list: number });
+/** A list of cells or of a problem's names, or cells and rectangles as text, such as `"0,0 0,2 3,3:4,5"`. */
+export type Cells = readonly (Cell | Readonly<Pair> | string)[] | string;
+export type QueryOptions = PlanOptions & ({ joint: Cells } | { minesIn: Cells } | { list: number });
 
 export interface ConvertOptions extends ReadOptions {
   /** The legend to write with, if it is not `legend`. */
@@ -177,14 +208,55 @@ export interface Analysis extends Estimable {
   known_probability?: (number | null)[][];
   fractions?: (string | null)[][];
   safest: Cell | null;
-  stats?: {
-    components: number;
-    width: number;
-    states: number;
-    pairs: number;
-    memory_bytes: number;
-    stage_ms: Record<string, number>;
-  };
+  stats?: Stats;
+}
+
+export interface Stats {
+  components: number;
+  width: number;
+  states: number;
+  pairs: number;
+  memory_bytes: number;
+  stage_ms: Record<string, number>;
+}
+
+/** The analysis of a problem or of rules. By cell, `Chance` is a list from 0 mines up, or else one value. */
+export interface NamedAnalysis<Chance, Fraction> {
+  status: Status;
+  limit?: Limit;
+  conflict?: { constraints: number[]; total: boolean; unfinished?: Limit; message: string };
+  arithmetic: "exact" | "float" | null;
+  layouts: string | null;
+  log_layouts?: number;
+  error_bound?: number;
+  forced: { cell: string; mines: number }[];
+  consistent?: boolean | null;
+  forced_complete?: boolean;
+  known_probability?: Record<string, Chance | null>;
+  fractions?: Record<string, Fraction>;
+  stats?: Stats;
+}
+
+export interface ProblemAnalysis extends NamedAnalysis<number[], string[]> {
+  schema: 1;
+  name: string;
+  mines: number | null;
+  probability?: Record<string, number[]>;
+}
+
+export interface RulesAnalysis extends NamedAnalysis<number, string> {
+  solution?: Record<string, number> | null;
+}
+
+/** What a count would take. If a limit left no plan, it has only that `limit`. */
+export interface Forecast {
+  schema: 1;
+  name: string;
+  limit?: Limit;
+  width?: number;
+  expected_seconds?: number;
+  expected_mib?: number;
+  sliced?: boolean;
 }
 
 export interface Probabilities {
@@ -242,13 +314,21 @@ export interface Advice extends Estimable {
   numbers?: Cell & { probability: number[]; fractions: string[] };
 }
 
-export interface QueryAnswer extends Answer {
-  /** The probability of the assumptions. */
+/** In floats there are no fractions. For a problem, a cell is its name, and a layout has the mines by name. */
+export interface QueryAnswer<Name = Pair, Layout = string[]> extends Answer {
+  /** The probability of the assumptions; in floats it is `given_probability`. */
   given: string | null;
-  cells?: Pair[];
-  joint?: { mines: number[]; fraction: string; probability: number }[];
-  mines_in?: { mines: number; fraction: string; probability: number }[];
-  layouts?: string;
+  given_probability?: number;
+  arithmetic?: "exact" | "float";
+  error_bound?: number;
+  cells?: Name[];
+  joint?: { mines: number[]; fraction?: string; probability: number }[];
+  mines_in?: { mines: number; fraction?: string; probability: number }[];
+  layouts?: string | null;
+  log_layouts?: number;
   complete?: boolean;
-  list?: string[][];
+  list?: Layout[];
+  stats?: Stats;
 }
+
+export type ProblemQueryAnswer = QueryAnswer<string, Record<string, number>>;
