@@ -13,6 +13,8 @@ use crate::budget::{Budget, Limit};
 
 /// The most copies of one site of an exact product that are held at once.
 const TEMPORARY_SITES: usize = 10;
+/// No state of a bond gets fainter than this, beside the others.
+const FAINTEST: f64 = 1e-60;
 
 /// The side of the board that a boundary has summed.
 #[derive(Debug, Clone, Copy)]
@@ -136,18 +138,21 @@ impl<T: Scalar> Boundary<T> {
         }
         let (mut carried, mut log_length) = (vec![T::one()], 0.0);
         let mut sites = Vec::with_capacity(exact.len());
+        // Whatever they weigh, a bond keeps two states for each digit of the tolerance.
+        let fewest = ((-2.0 * libm::log10(setting.tolerance)) as usize).max(3);
         for (site, gram) in exact.into_iter().zip(grams.iter().rev()) {
             let left = carried.len() / site.left;
             let block = setting.product(&carried, &site.entries, site.left)?;
             let weighted = setting.product(gram, &adjoint(&block, site.right), site.right)?;
             let size = block.len() / site.right;
             let (mut basis, lost) =
-                dominant_subspace(&block, &weighted, size, setting.tolerance, &mut setting.pivots);
+                dominant_subspace(&block, &weighted, size, (setting.tolerance, fewest), &mut setting.pivots);
             setting.discarded += lost;
             sites.push(BoundarySite { left, right: basis.len() / size, entries: transpose(&basis, size) });
             basis.iter_mut().for_each(|entry| *entry = entry.conj());
             carried = setting.product(&basis, &block, size)?;
             log_length += libm::log(normalise(&mut carried));
+            carried.chunks_exact_mut(site.right).for_each(lift);
         }
         // What is still carried is a sign or a phase. It cancels wherever a boundary is used.
         Ok((Self { sites }, log_length))
@@ -162,6 +167,16 @@ impl<T: Scalar> Boundary<T> {
             log_scale += libm::log(normalise(&mut carried));
         }
         log(carried[0].complex()) + log_scale
+    }
+}
+
+/// Keeps a state from underflowing. It then weighs too much, but if that matters, the rows disagree and the gauge
+/// moves towards it, whereas a state that is gone leaves no sign.
+fn lift<T: Scalar>(state: &mut [T]) {
+    let parts = T::parts_mut(state);
+    if parts.iter().all(|part| part.abs() < FAINTEST) {
+        let largest = parts.iter().fold(f64::MIN_POSITIVE, |largest, part| largest.max(part.abs()));
+        parts.iter_mut().for_each(|part| *part *= FAINTEST / largest);
     }
 }
 

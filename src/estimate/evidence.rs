@@ -50,6 +50,15 @@ impl Evidence {
     }
 }
 
+/// The cell whose probabilities in two lists differ the most, and by how much.
+pub(super) fn furthest_apart(one: &[f64], other: &[f64]) -> (Option<usize>, f64) {
+    let gaps = one.iter().zip(other).map(|(one, other)| (one - other).abs()).enumerate();
+    gaps.fold(
+        (None, 0.0),
+        |furthest, (cell, gap)| if gap > furthest.1 { (Some(cell), gap) } else { furthest },
+    )
+}
+
 /// The largest size among `values`, with NaN as infinity.
 fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values

@@ -64,15 +64,19 @@ impl LocalProblem {
         self.components.iter().map(|component| component.places.len()).sum()
     }
 
+    /// Each component, after the number of its first cell among all the touched ones.
+    pub(super) fn numbered(&self) -> impl Iterator<Item = (usize, &PlacedComponent)> {
+        self.components
+            .iter()
+            .scan(0, |next, it| Some((std::mem::replace(next, *next + it.places.len()), it)))
+    }
+
     /// For each clue, the gap between it and the sum of its cells' probabilities.
-    pub(super) fn residuals(&self, mut probabilities: &[f64]) -> Vec<f64> {
-        let mut residuals = Vec::new();
-        for component in &self.components {
-            for (cells, mines) in component.clues() {
-                residuals.push(cells.map(|cell| probabilities[cell]).sum::<f64>() - mines as f64);
-            }
-            probabilities = &probabilities[component.places.len()..];
-        }
-        residuals
+    pub(super) fn residuals(&self, probabilities: &[f64]) -> impl Iterator<Item = f64> {
+        self.numbered().flat_map(move |(first, component)| {
+            component.clues().map(move |(cells, mines)| {
+                cells.map(|cell| probabilities[first + cell]).sum::<f64>() - mines as f64
+            })
+        })
     }
 }

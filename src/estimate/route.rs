@@ -1,11 +1,12 @@
 //! One of the two independent ways to an answer: a network, tuned and swept in one direction.
 
+use super::COARSE;
 use super::boundary::Setting;
-use super::local::Weight;
-use super::network::Network;
+use super::local::{LocalProblem, NoEstimate, Weight};
+use super::network::{Direction, Network};
 use super::sweep::Sweep;
 use super::total::{Spectrum, period};
-use super::tune::tune;
+use super::tune::{Tuning, tune};
 use crate::budget::{Budget, Limit};
 
 pub(super) struct Route {
@@ -13,8 +14,7 @@ pub(super) struct Route {
     weight: Weight,
     /// The tolerance of the sweeps that tune and scan.
     coarse: f64,
-    /// The standard deviation of the total, if one is given.
-    deviation: f64,
+    pub tuning: Tuning,
     /// With a total: its spectrum, and the coarse sweep that it was measured against.
     scanned: Option<(Spectrum, Sweep)>,
     /// Its memory is what the network leaves.
@@ -31,12 +31,41 @@ pub(super) struct RouteAnswer {
     pub discarded: f64,
 }
 
+/// A quick look at a problem: rough probabilities, and the logarithm of about the most that its layouts weigh.
+///
+/// The layouts with a total are some of all layouts, so at any fugacity the weight of all bounds their number. If the
+/// two directions differ, the higher one may be too low by as much again.
+pub(super) fn survey(
+    problem: &LocalProblem,
+    weight: Weight,
+    budget: &Budget,
+) -> Result<(Vec<f64>, f64), NoEstimate> {
+    let Route { network, budget: left, .. } =
+        Route::new(problem, Direction::Rows, weight, COARSE[0], budget)?;
+    let (rows, fugacity) =
+        (Sweep::new(&network, &mut Setting::new(1.0, COARSE[0], &left))?, network.fugacity);
+    drop(network);
+    let across = Route::new(problem, Direction::Columns, Weight::Fugacity(fugacity), COARSE[0], budget)?;
+    let columns = Sweep::new(&across.network, &mut Setting::new(1.0, COARSE[0], &across.budget))?;
+    let total = if let Weight::Total(total) = weight { total } else { 0 };
+    let (one, other) = (rows.log_sum.re, columns.log_sum.re);
+    let log_ceiling = one.max(other) + (one - other).abs() - total as f64 * libm::log(fugacity);
+    // A sweep that has failed rules nothing out.
+    Ok((rows.probabilities(), if log_ceiling.is_finite() { log_ceiling } else { f64::INFINITY }))
+}
+
 impl Route {
-    pub fn new(mut network: Network, weight: Weight, coarse: f64, budget: &Budget) -> Result<Self, Limit> {
-        let mut budget = budget.clone();
+    pub fn new(
+        problem: &LocalProblem,
+        direction: Direction,
+        weight: Weight,
+        coarse: f64,
+        budget: &Budget,
+    ) -> Result<Self, NoEstimate> {
+        let (mut network, mut budget) = (Network::new(problem, direction, budget)?, budget.clone());
         budget.memory -= network.bytes;
-        let deviation = tune(&mut network, weight, coarse, &budget)?;
-        Ok(Self { network, weight, coarse, deviation, scanned: None, budget })
+        let tuning = tune(&mut network, weight, coarse, &budget)?;
+        Ok(Self { network, weight, coarse, tuning, scanned: None, budget })
     }
 
     /// Finds the frequencies that an error of `target` calls for. Each rescan has a longer period, and keeps
@@ -48,7 +77,7 @@ impl Route {
             let Weight::Total(total) = route.weight else { continue };
             // The periods differ, so that the two routes have different aliases.
             last_period = period(
-                (route.deviation + rescans as f64) * libm::pow(1.5, rescans as f64),
+                (route.tuning.deviation + rescans as f64) * libm::pow(1.5, rescans as f64),
                 negligible,
                 last_period,
             );

@@ -84,6 +84,46 @@ fn long_range_order_is_estimated() {
     compare(&text.parse().unwrap(), &estimating(Estimation::Always, 1e-2));
 }
 
+/// A board on which a phase that matters looks negligible from every side.
+fn phases(name: &str) -> Position {
+    let path = format!("{}/tests/engine/data/phases/{name}.mine", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_hidden_phase_is_found() {
+    // Single clues deduce nothing along the wires of the last.
+    for name in ["two-phases", "two-phases-one-wire", "thick"] {
+        compare(&phases(name), &estimating(Estimation::Always, 1e-4));
+    }
+}
+
+#[test]
+fn a_hidden_phase_is_found_at_an_extreme_density() {
+    for (name, part, whole) in [("steep", 1, 57), ("steep", 1, 1_000_000_000), ("joint", 272_797, 272_798)] {
+        let mut options = estimating(Estimation::Always, 1e-4);
+        options.density = Some(BigRational::new(part.into(), whole.into()));
+        compare(&phases(name), &options);
+    }
+}
+
+/// The cells under no clue let both phases reach the total, which is far from the mean of each.
+#[test]
+fn a_total_between_two_phases_is_estimated() {
+    let text = phases("two-phases").to_string();
+    let (rows, blank, spare) = (text.split_once('\n').unwrap().1.trim_end(), "S".repeat(45), "H".repeat(45));
+    let position = format!("45x48x321\n{rows}\n{blank}\n{spare}\n{spare}");
+    compare(&position.parse().unwrap(), &estimating(Estimation::Always, 1e-3));
+}
+
+/// The board is too wide to count. The logarithm is that of the two phases, each estimated as a board of its own.
+#[test]
+fn a_hidden_phase_that_is_tied_to_a_lattice_is_found() {
+    let found = analyze(&phases("two-phases-wide"), &estimating(Estimation::Always, 1e-2)).unwrap();
+    assert_eq!(*found.status(), Status::Estimated(None));
+    assert!((found.log_layouts().unwrap() - 365.40).abs() < 0.015 && found.probability((0, 0)) > Some(0.99));
+}
+
 /// Rows and columns agree here, by symmetry, and yet have the same bias.
 #[test]
 fn a_bias_that_both_sweeps_share_is_covered() {

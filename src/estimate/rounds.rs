@@ -1,0 +1,139 @@
+//! Sweeping a problem by both routes, ever more finely, and deciding after each round what to do next.
+
+use super::audit::Audit;
+use super::evidence::{Evidence, LEAST_ERROR, furthest_apart};
+use super::local::{LocalProblem, NoEstimate, Weight};
+use super::network::Direction;
+use super::route::{Route, RouteAnswer};
+use super::{Estimate, EstimateOptions};
+use crate::threads::join;
+
+/// A tuning went astray if the routes differ, or miss a clue, by this much.
+const ASTRAY: f64 = 0.45;
+/// Gram matrices square the numbers, so rounding hides what a tolerance below this would keep.
+const FINEST: f64 = 3e-8;
+/// An error that finer sweeps leave as it is has another cause, unless it is as small as this.
+const STUCK_ABOVE: f64 = 1e-7;
+/// How often the period may be lengthened.
+const MOST_RESCANS: usize = 4;
+
+pub(super) struct Rounds<'a> {
+    problem: &'a LocalProblem,
+    weight: Weight,
+    options: EstimateOptions<'a>,
+    audit: Audit<'a>,
+    may_split: bool,
+    /// The last estimate, if that says anything.
+    pub latest: Option<Estimate>,
+}
+
+impl<'a> Rounds<'a> {
+    pub fn new(
+        problem: &'a LocalProblem,
+        weight: Weight,
+        options: EstimateOptions<'a>,
+        may_split: bool,
+    ) -> Result<Self, NoEstimate> {
+        let audit = Audit::new(problem, weight, options.budget)?;
+        Ok(Self { problem, weight, options, audit, may_split, latest: None })
+    }
+
+    /// Tunes with sweeps of the tolerance `coarse`, and goes on from there. Returns a cell of a wire, if the phases of
+    /// that wire should be estimated apart.
+    pub fn run(&mut self, coarse: f64) -> Result<Option<usize>, NoEstimate> {
+        let (problem, weight, EstimateOptions { target, parallel, budget }) =
+            (self.problem, self.weight, self.options);
+        let target = target.max(LEAST_ERROR);
+        // Each route has half of the memory even when they take turns, so that threads cannot change the result.
+        let mut half = budget.clone();
+        half.memory /= 2;
+        let route = |direction| Route::new(problem, direction, weight, coarse, &half);
+        let (rows, columns) = join(parallel, || route(Direction::Rows), || route(Direction::Columns));
+        let (mut rows, mut columns) = (rows?, columns?);
+        if let Some(cell) = rows.tuning.divider.or(columns.tuning.divider)
+            && self.may_split
+            && self.audit.is_on_wire(cell)?
+        {
+            return Ok(Some(cell));
+        }
+        let mut rescans = 0;
+        Route::scan([&mut rows, &mut columns], target, rescans)?;
+
+        let (mut tolerance, mut last_error) = (coarse, f64::INFINITY);
+        loop {
+            let (one, other) = join(parallel, || rows.answer(tolerance), || columns.answer(tolerance));
+            let answers = [one?, other?];
+            let evidence = Evidence::new(problem, &answers);
+            let mut found = mean(&answers, evidence.error());
+            // A finer round overrules an earlier one, even if it says nothing itself.
+            if evidence.spread.max(evidence.residual) > ASTRAY {
+                self.latest = None;
+                let (suspect, _) =
+                    furthest_apart(&answers[0].probabilities[..problem.touched()], &answers[1].probabilities);
+                return self.wire(suspect)?.map(Some).ok_or(NoEstimate::Unsettled);
+            }
+            // If a limit stops the audit, the last round stands, unless this one contradicts it.
+            self.latest
+                .take_if(|latest| (latest.log_weight - found.log_weight).abs() > latest.error + found.error);
+            let (missed, hiding) = self.audit.missed(&found.probabilities, found.log_weight)?;
+            let (is_hiding, error) = (missed > found.error.max(target / 2.0), found.error + missed);
+            found.error = error;
+            self.latest = (error < 1.0).then_some(found);
+            if error <= target {
+                return Ok(None);
+            }
+            if is_hiding && self.may_split {
+                return Ok(Some(hiding));
+            }
+            let is_stuck = error > 0.7 * last_error;
+            if is_stuck
+                && error > STUCK_ABOVE
+                && let Some(cell) = self.wire(None)?
+            {
+                return Ok(Some(cell));
+            }
+            // Finer sweeps cure a residual. An error that outlasts it comes from the period or the frequencies.
+            let is_leaking = evidence.leakage > evidence.residual.max(target / 2.0)
+                || (is_stuck && error > 20.0 * evidence.residual);
+            if is_leaking && rescans < MOST_RESCANS && matches!(weight, Weight::Total(_)) {
+                rescans += 1;
+                Route::scan([&mut rows, &mut columns], target, rescans)?;
+            } else if tolerance <= FINEST {
+                return if error > STUCK_ABOVE { self.wire(None) } else { Ok(None) };
+            }
+            // The error is about proportional to the tolerance, except in the coarse round, whose residual is
+            // the better guide. Long steps save time, but on a large board they risk reaching a limit with only
+            // a rough answer in hand.
+            let is_first = tolerance == coarse;
+            let guide = if is_first { (2.5 * evidence.residual).max(0.6 * coarse) } else { error };
+            let longest = if is_first {
+                libm::pow(problem.touched() as f64 / 2e4, 3.0).clamp(1e-4, 0.03)
+            } else {
+                0.03
+            };
+            let step = (0.8 * target / guide).clamp(longest, 0.5);
+            (tolerance, last_error) = ((tolerance * step).max(FINEST), error);
+        }
+    }
+
+    /// A cell to split at, if that is allowed: one of the longest wire that single clues show, or else the `suspect`.
+    fn wire(&mut self, suspect: Option<usize>) -> Result<Option<usize>, NoEstimate> {
+        if !self.may_split {
+            return Ok(None);
+        }
+        Ok(match (self.audit.longest_wire()?, suspect) {
+            (None, Some(cell)) => self.audit.is_on_wire(cell)?.then_some(cell),
+            (longest, _) => longest,
+        })
+    }
+}
+
+fn mean([one, other]: &[RouteAnswer; 2], error: f64) -> Estimate {
+    let pairs = one.probabilities.iter().zip(&other.probabilities);
+    Estimate {
+        probabilities: pairs.map(|(one, other)| one.midpoint(*other)).collect(),
+        log_weight: one.log_weight.midpoint(other.log_weight),
+        error,
+        limit: None,
+    }
+}
