@@ -8,14 +8,24 @@ use rand_chacha::ChaCha8Rng;
 #[derive(Debug, Clone, Copy)]
 pub enum PriorChoice {
     Uniform,
-    /// This chance of a mine, in percent.
-    Density(u32),
+    /// This fraction is the chance of a mine.
+    Density(u64, u64),
     /// The total of the layout that the clues came from.
     Laid,
     /// This many more than the fewest mines that the clues allow.
     AboveFewest(usize),
     /// This many fewer than the most mines that the clues allow.
     BelowMost(usize),
+    /// The total that lies this share of the way from the fewest mines to the most.
+    Within(f64),
+}
+
+impl PriorChoice {
+    /// A density between 1e-1 and 1e-9 from 0 or from 1.
+    pub fn extreme(random: &mut ChaCha8Rng) -> Self {
+        let whole = 10f64.powf(random.random_range(1f64..3.0).powi(2)) as u64;
+        Self::Density(if random.random() { 1 } else { whole - 1 }, whole)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,8 +37,7 @@ enum Square {
 
 type Squares = Vec<Vec<Square>>;
 
-/// The families, in the order in which seeds take them.
-pub const FAMILIES: [&str; 10] = [
+pub const FAMILIES: [&str; 11] = [
     "lattice",
     "scatter",
     "hex",
@@ -39,17 +48,11 @@ pub const FAMILIES: [&str; 10] = [
     "fixed total",
     "large",
     "knight, torus",
+    "extreme density",
 ];
 
-pub fn family(seed: u64) -> &'static str {
-    FAMILIES[seed as usize % FAMILIES.len()]
-}
-
-/// A board of a seed's family, with the total of its layout, and the prior to use. Each `attempt` gives another.
-pub fn draw(seed: u64, attempt: u64) -> (Position, PriorChoice) {
-    let random = &mut ChaCha8Rng::seed_from_u64(seed);
-    random.set_stream(attempt);
-    let family = family(seed);
+/// A board of a family, with the total of its layout, and the prior to use.
+pub fn draw(family: &str, random: &mut ChaCha8Rng) -> (Position, PriorChoice) {
     let squares = match family {
         "lattice" => lattice(random, 13..=19),
         "scatter" => scatter(random, 16..=28),
@@ -57,7 +60,7 @@ pub fn draw(seed: u64, attempt: u64) -> (Position, PriorChoice) {
         "hex" => scatter(random, 16..=28),
         "wires" => wires(random),
         "tiles" => tiles(random),
-        "ends" | "near ends" => match random.random_range(0..6) {
+        "ends" | "near ends" | "extreme density" => match random.random_range(0..6) {
             0 => scatter(random, 14..=22),
             1 => wires(random),
             2 => tiles(random),
@@ -72,8 +75,9 @@ pub fn draw(seed: u64, attempt: u64) -> (Position, PriorChoice) {
     let prior = match (family, random.random_range(0..6)) {
         ("ends" | "near ends", 0..3) => PriorChoice::AboveFewest(gap),
         ("ends" | "near ends", _) => PriorChoice::BelowMost(gap),
+        ("extreme density", _) => PriorChoice::extreme(random),
         ("fixed total", _) | (_, 0..4) => PriorChoice::Laid,
-        (_, 4) => PriorChoice::Density(random.random_range(2..=90)),
+        (_, 4) => PriorChoice::Density(random.random_range(2..=90), 100),
         _ => PriorChoice::Uniform,
     };
     let topology = match family {

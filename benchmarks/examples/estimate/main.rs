@@ -2,7 +2,10 @@
 
 mod boards;
 mod calibrate;
+mod gadgets;
+mod search;
 mod speed;
+mod trial;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,8 +20,23 @@ enum Command {
         /// The first seed. The error's factors were chosen on seeds below the default
         #[arg(long, default_value_t = 20_000)]
         first: u64,
-        #[arg(long, default_value_t = 2000)]
+        /// How many boards each family has
+        #[arg(long, default_value_t = 60)]
         boards: u64,
+        /// Only the families whose names contain this
+        #[arg(long, default_value = "")]
+        family: String,
+    },
+    /// Changes boards with hidden phases a part at a time, towards the worst ratio of true to stated error
+    Search {
+        #[arg(long, default_value_t = 20_000)]
+        first: u64,
+        /// How many boards of each family to start from
+        #[arg(long, default_value_t = 4)]
+        starts: u64,
+        /// How many changes to try on each
+        #[arg(long, default_value_t = 25)]
+        steps: usize,
     },
     /// Times estimates of lattices on one thread
     Speed {
@@ -33,7 +51,8 @@ enum Command {
 
 fn main() -> anyhow::Result<ExitCode> {
     let is_honest = match Command::parse() {
-        Command::Calibrate { first, boards } => calibrate::run(first..first + boards)?,
+        Command::Calibrate { first, boards, family } => calibrate::run(first..first + boards, &family)?,
+        Command::Search { first, starts, steps } => search::run(first..first + starts, steps)?,
         Command::Speed { files, error } => speed::run(&files, error)?,
     };
     Ok(if is_honest { ExitCode::SUCCESS } else { ExitCode::FAILURE })
