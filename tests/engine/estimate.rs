@@ -12,7 +12,8 @@ use crate::support::{Run, run_with_input};
 
 fn estimating(when: Estimation, error: f64) -> Options {
     let mut options = Options::default();
-    (options.estimate, options.estimate_error) = (when, error);
+    // With no time limit, a slow machine gives the same results.
+    (options.estimate, options.estimate_error, options.time_limit) = (when, error, None);
     options
 }
 
