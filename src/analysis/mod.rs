@@ -67,7 +67,6 @@ pub fn analyze(position: &Position, options: &Options) -> Result<Analysis> {
 }
 
 /// The problem that [`analyze`] counts. It has the layouts of [`Problem::of`], but may get another plan.
-#[cfg(feature = "cli")]
 pub(crate) fn swept_problem(position: &Position, options: &Options) -> Result<Problem> {
     let mut problem = Problem::default();
     Sweeper::default().state(position, options.flags, statement::prior_of(position, options)?, &mut problem);
