@@ -107,7 +107,7 @@ row("the package's engine, with Brotli", `${Math.round(brotliCompressSync(engine
 const wholePage = fs.readFileSync(new URL(web.PAGE));
 row("the whole page, with gzip", `${Math.round(gzipSync(wholePage, { level: 9 }).length / 1000)} kB`);
 timePackage(mineproof);
-const browser = await web.launchChromium();
+const browser = await web.launchBrowser();
 for (const board of ["expert", "100x100x2060"]) await timeEdits(browser, mineproof, board);
 await timeStaticPage(browser, "100x100x2060");
 await browser.close();

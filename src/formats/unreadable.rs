@@ -61,10 +61,25 @@ pub(super) fn check_lines(text: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether a line is one address on the web, with its scheme or without.
+fn is_address(line: &str) -> bool {
+    let is_name = |part: &str| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let host = line.split_once('/').and_then(|(host, _)| host.rsplit_once('.'));
+    let has_scheme = line.split_once("://").is_some_and(|(scheme, _)| is_name(scheme));
+    !line.contains(is_space)
+        && (has_scheme || line.starts_with("www.") || host.is_some_and(|it| is_name(it.1)))
+}
+
 /// Refuses the ways of writing a board down that look like a grid, and are not one.
 pub(super) fn check_grid(text: &str, legend: &Legend) -> Result<()> {
     const LOOKED_AT: usize = 20;
     let start = || lines(head(text)).take(LOOKED_AT);
+    if start().next().is_some() && start().all(|line| is_address(line.text.trim_matches(is_space))) {
+        return Err(invalid(
+            "this link holds no board that can be read, and nothing is fetched: links of JSMinesweeper, \
+             LlamaSweeper and puzz.link are read; for another site, give a screenshot or a saved replay",
+        ));
+    }
     let has_spoiler = |line: &str| line.contains("||||") || line.contains("||:") || line.contains(":||");
     let is_wrapped = |line: &str| line.starts_with("||") && line[2..].contains("||");
     let is_chat = |line: &str| {

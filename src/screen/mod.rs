@@ -22,7 +22,5 @@ pub(crate) use learn::learn;
 pub(crate) use overlay::overlay;
 pub(crate) use picture::decode;
 pub(crate) use read::{SeenBoard, Stage};
-#[cfg(feature = "web")]
-pub(crate) use scanner::read_picture;
 pub(crate) use scanner::scanner;
 pub(crate) use skin::{NewGame, Skin};

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use image::RgbImage;
-
 use super::{SeenBoard, Skin, decode};
 use crate::analysis::Options;
-use crate::budget::Budget;
 use crate::error::Result;
 use crate::formats::{Reading, Scanner, lost};
 
@@ -22,13 +19,9 @@ impl Scanner for BuiltInScanner {
     fn scan(&self, bytes: &[u8]) -> Result<Reading> {
         let limits = self.0.start();
         let budget = limits.budget();
-        let reading = read_picture(&decode(bytes, &budget)?, &budget)?;
+        let position =
+            SeenBoard::find(&decode(bytes, &budget)?, &Skin::built_in()?, &budget)?.position(None)?;
         let time_spent = limits.started.map(|start| start.elapsed()).unwrap_or_default();
-        Ok(Reading { time_spent, ..reading })
+        Ok(Reading { time_spent, ..lost::before_the_loss(position) })
     }
-}
-
-/// The position in a picture that is already decoded.
-pub(crate) fn read_picture(picture: &RgbImage, budget: &Budget) -> Result<Reading> {
-    Ok(lost::before_the_loss(SeenBoard::find(picture, &Skin::built_in()?, budget)?.position(None)?))
 }

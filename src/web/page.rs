@@ -12,7 +12,7 @@ use strum::VariantArray;
 use super::Reply;
 use super::arguments::Arguments;
 use super::input::Input;
-use crate::formats::{self, Board, Format, WriteOptions, jsonl};
+use crate::formats::{self, Board, Format, WriteOptions, jsonl, lost};
 use crate::play::{Advice, AdviceOptions, Reason};
 use crate::proof::Explanation;
 use crate::render::advice::{self, AdviceReport};
@@ -20,9 +20,10 @@ use crate::render::html::{self, Proofs};
 use crate::render::svg::{self, Drawing};
 use crate::render::{derivation, json, terminal};
 use crate::request::options::{ASSUME, taken};
+use crate::screen::{SeenBoard, Skin};
 use crate::{
     Analysis, Arithmetic, Assumption, Cell, Error, Estimation, Flags, Options, Position, Result, Scope,
-    Status, analyze, play, screen,
+    Status, Tile, analyze, play,
 };
 
 /// What decides an analysis, among the options that the page changes.
@@ -45,7 +46,7 @@ fn chosen_cell(arguments: &mut Arguments) -> Result<Cell> {
     arguments.parsed("cell")?.ok_or_else(|| Error::Invalid("name a cell".into()))
 }
 
-/// The first board of a file, as a record of JSON Lines.
+/// The first board of a file, as a record of JSON Lines, and the cells of it that could not be read.
 pub fn open(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     let (file, mut options) = (arguments.take::<String>("file")?, arguments.reading()?);
     options.format = options.format.or_else(|| Format::of_path(Path::new(&file?)));
@@ -53,7 +54,7 @@ pub fn open(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     if more {
         input.notes.push("this is the first of several boards".into());
     }
-    opened(board, input.notes)
+    opened(board, &[], input.notes)
 }
 
 /// As [`open`], for the RGBA pixels of a screenshot. The browser decodes it, which keeps the decoders out of the module.
@@ -62,18 +63,24 @@ pub fn scan(input: Input, mut arguments: Arguments) -> Result<Reply> {
     let colours = input.bytes.as_chunks().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]);
     let picture = RgbImage::from_raw(width, height, colours.collect());
     let picture = picture.ok_or_else(|| Error::Invalid("the pixels do not fill the picture".into()))?;
-    let reading = screen::read_picture(&picture, &arguments.engine()?.budget())?;
+    let skins = Skin::built_in()?;
+    let mut seen = SeenBoard::find(&picture, &skins, &arguments.engine()?.budget())?;
+    // A few cells that could not be told are left hidden, for the user to fill in. More are an error.
+    let unsure = if seen.rows().is_some() { seen.unsure() } else { Vec::new() };
+    let unsure: Vec<usize> = unsure.into_iter().map(|cell| seen.grid.index(cell)).collect();
+    unsure.iter().for_each(|&index| seen.tiles[index] = Some(Tile::Hidden));
+    let reading = lost::before_the_loss(seen.position(None)?);
     input.notes.extend(reading.notes);
-    opened(reading.board, input.notes)
+    opened(reading.board, &unsure, input.notes)
 }
 
-fn opened(board: Board, notes: &mut Vec<String>) -> Result<Reply> {
+fn opened(board: Board, unsure: &[usize], notes: &mut Vec<String>) -> Result<Reply> {
     let position = board.into_position()?;
     svg::check_size(&position)?;
     if position.density().is_some() {
         notes.push("the page takes a total or none, so the board's density is left out".into());
     }
-    Ok(jsonl::to_line("board", &position).into())
+    Ok(format!("[{},{unsure:?}]", jsonl::to_line("board", &position)).into())
 }
 
 pub fn draw(mut input: Input, mut arguments: Arguments) -> Result<Reply> {

@@ -167,6 +167,9 @@ fn a_suggested_legend_gives_a_sensible_board() {
 
 #[test]
 fn what_is_not_a_grid_is_named_for_what_it_is() {
+    for link in ["https://example.org/game/41?x=1,2", "example.org/game/41\n", "www.example.org"] {
+        assert_refused(link, "", "this link holds no board");
+    }
     assert_refused(file("discord-spoilers.txt"), "", "a game for Discord");
     assert_refused("||💣||||1️⃣||\n||1️⃣||||1️⃣||\n", "mine=💣", "a game for Discord");
     assert_refused(file("llm-coordinates.txt"), "llm", "a list of cells by their coordinates");

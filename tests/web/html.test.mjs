@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 
 import * as web from "./support.mjs";
 
-const browser = await web.launchChromium();
+const browser = await web.launchBrowser();
 after(() => browser.close());
 
 function pageOf(board) {
@@ -18,7 +18,7 @@ function pageOf(board) {
 test("a phone opens on the frontier of an expert board", async (t) => {
   const page = await web.visit(t, browser, pageOf(web.solvedButForACorner(30, 16)), web.PHONE);
   assert.ok((await web.isInView(page, 478)) && !(await web.isInView(page, 0)));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  assert.ok(await web.fitsItsWidth(page));
 });
 
 test("the arrow keys work before any click", async (t) => {

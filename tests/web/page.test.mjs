@@ -1,42 +1,11 @@
-// The analyser's jobs, in headless Chromium, with the page opened as a file and the network off.
+// The analyser's jobs, in a headless browser, with the page opened as a file and the network off.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
-import { PAGE, PHONE, cells, inProject, isInView, launchChromium } from "./support.mjs";
-import { native, sees, solvedButForACorner, visit } from "./support.mjs";
-
-const SMALL = "#v=1&rows=HHH-12H-01H";
-
-const browser = await launchChromium();
-after(() => browser.close());
-
-async function open(t, fragment, device) {
-  const page = await visit(t, browser, PAGE + fragment, device);
-  await page.waitForSelector(".cells > .chosen");
-  return page;
-}
-
-/** Pastes or drops text, or the bytes of a file. */
-function give(page, how, content) {
-  const send = ([how, content]) => {
-    const data = new DataTransfer();
-    if (typeof content === "string") data.setData("text/plain", content);
-    else data.items.add(new File([Uint8Array.from(content)], "given"));
-    const init = { clipboardData: data, dataTransfer: data, bubbles: true, cancelable: true };
-    document.body.dispatchEvent(how === "paste" ? new ClipboardEvent(how, init) : new DragEvent(how, init));
-  };
-  return page.evaluate(send, [how, typeof content === "string" ? content : [...content]]);
-}
-
-function holds(page, fields) {
-  return page.waitForURL((url) => url.hash.includes(fields));
-}
-
-async function type(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
+import { SMALL, give, holds, open, save, startNew, type } from "./analyser.mjs";
+import { PAGE, cells, inProject, native, sees } from "./support.mjs";
 
 test("it opens on a sample, with a proof and the best move", async (t) => {
   const page = await open(t, "");
@@ -106,7 +75,7 @@ test("a cell that is supposed safe can still be opened", async (t) => {
 
 test("a size, a total and a grid can be chosen", async (t) => {
   const page = await open(t, SMALL);
-  await page.selectOption("#new", "9x9x10");
+  await startNew(page, "Beginner");
   await sees(page, "#fraction", "10/81");
   for (const [field, value] of [
     ["#width", "4"],
@@ -138,24 +107,17 @@ test("text, links, files and screenshots open, and a bad one loses nothing", asy
   assert.ok(page.url().includes("rows=F2H-12H") && (await page.locator("img").count()) === 0);
 });
 
-test("a damaged link says why", async (t) => {
-  await sees(await open(t, "#v=1&rows=HHH-12"), "#notice", "row 1 is cut short");
-});
-
 test("the board is saved in each format that can hold it, and as a picture", async (t) => {
   const page = await open(t, SMALL + "&mines=2");
-  const save = async (format) => {
-    await page.click("#save");
-    await page.selectOption("#save-dialog[open] select", format);
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-form .primary")]);
-    return fs.readFileSync(await download.path());
-  };
   for (const format of ["mine", "jsonl", "csv", "jsminesweeper", "npy"]) {
     const legend = format === "npy" ? ["--legend", "toollib"] : [];
-    const text = native(["convert", "-", "--to", "mine", "--mines", "2", ...legend], await save(format));
+    const text = native(
+      ["convert", "-", "--to", "mine", "--mines", "2", ...legend],
+      await save(page, format),
+    );
     assert.equal(String(text), "3x3x2\nHHH\n12H\n01H\n", format);
   }
-  assert.match(String(await save("svg")), /^<svg .*\(0,2\): forced safe/s);
+  assert.match(String(await save(page, "svg")), /^<svg .*\(0,2\): forced safe/s);
 });
 
 test("a hard count shows progress, leaves the page alive, and can be cancelled", async (t) => {
@@ -175,7 +137,7 @@ test("a hard board offers the estimate, which is labelled", async (t) => {
   const page = await open(t, SMALL);
   await give(page, "paste", fs.readFileSync(inProject("docs/boards/all-threes.mine"), "utf8"));
   await page.click("#estimate");
-  await holds(page, "estimate=1");
+  await page.waitForFunction(() => location.hash.includes("estimate=1"));
   // An unoptimised engine would take minutes over that board.
   await page.goto(`${PAGE}${SMALL}&estimate=1&cell=0,0`);
   await sees(page, ".warning", "Estimate, not an exact count");
@@ -183,15 +145,4 @@ test("a hard board offers the estimate, which is labelled", async (t) => {
   await page.click("#count-exactly");
   await sees(page, "#fraction", "1/2");
   assert.ok(await page.isHidden(".warning"));
-});
-
-test("a phone opens on the frontier, and edits by touch", async (t) => {
-  const page = await open(t, SMALL, PHONE);
-  await give(page, "paste", solvedButForACorner(30, 16));
-  await sees(page, "#cell", /\(1[45],2[89]\)/);
-  assert.ok(await isInView(page, 478));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
-  await page.tap('[data-cell="479"]');
-  await page.tap('[data-tile="1"]');
-  await holds(page, "1H1&cell=15,29");
 });

@@ -1,4 +1,4 @@
-// What the tests and the benchmark share: the native command, the installed package, and Chromium.
+// What the tests and the benchmark share: the native command, the installed package, and a browser.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -45,18 +45,44 @@ export async function installPackage() {
   return { folder, mineproof: await import(pathToFileURL(`${folder}/entry.js`).href) };
 }
 
-export function launchChromium() {
-  const { chromium } = createRequire(inProject("src/web/package.json"))("playwright-core");
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(fs.existsSync);
-  if (!executablePath) throw new Error("put chromium on the PATH, or name the browser in CHROMIUM");
+/** The environment's BROWSER_KIND chooses what the tests run in. */
+const IS_FIREFOX = process.env.BROWSER_KIND === "firefox";
+
+function findBrowser(variable, ...names) {
+  const folders = process.env.PATH.split(path.delimiter);
+  const onPath = names
+    .flatMap((name) => folders.map((folder) => path.join(folder, name)))
+    .find(fs.existsSync);
+  if (!(process.env[variable] ?? onPath))
+    throw new Error(`put ${names[0]} on the PATH, or name the browser in ${variable}`);
+  return process.env[variable] ?? onPath;
+}
+
+export function launchBrowser() {
+  const { chromium, firefox } = createRequire(inProject("src/web/package.json"))("playwright-core");
+  if (IS_FIREFOX) {
+    // This channel drives Firefox as it is released. With no look-up of names, it cannot call on its makers.
+    const executablePath = findBrowser("FIREFOX", "firefox", "firefox-esr");
+    const firefoxUserPrefs = { "network.dns.disabled": true, "javascript.options.wasm_optimizingjit": false };
+    return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+  }
   // An unoptimised engine is larger than Chromium lets a page's own thread start.
   const anySize = "--enable-features=WebAssemblyUnlimitedSyncCompilation";
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", anySize] });
+  const args = ["--disable-gpu", "--disable-quic", anySize];
+  return chromium.launch({ executablePath: findBrowser("CHROMIUM", "chromium"), args });
+}
+
+/** Firefox cannot play a phone, so there it is a narrow window, and a tap is a click. */
+export function phone(width, height) {
+  return { viewport: { width, height }, ...(IS_FIREFOX ? {} : { hasTouch: true, isMobile: true }) };
+}
+
+export function tap(page, selector) {
+  return IS_FIREFOX ? page.click(selector) : page.tap(selector);
 }
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const PHONE = phone(390, 844);
 
 /** Opens a file for a test, which fails if the page throws or asks the network for anything. */
 export async function visit(test, browser, url, device = DESKTOP) {
@@ -86,12 +112,17 @@ export function cells(page, selector = "") {
   return page.$$eval(`.cells > g${selector}`, (groups) => groups.map((group) => Number(group.dataset.cell)));
 }
 
-/** Whether the middle of a cell is on the screen, with nothing over it. */
-export function isInView(page, cell) {
-  return page.$eval(`[data-cell="${cell}"]`, (group) => {
-    const { x, y, width, height } = group.getBoundingClientRect();
-    return group.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+/** Whether the middle of a cell, or of what a selector finds, is on the screen with nothing over it. */
+export function isInView(page, what) {
+  return page.$eval(typeof what === "number" ? `[data-cell="${what}"]` : what, (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   });
+}
+
+/** Whether the page has no need to scroll sideways. A phone widens its window to fit a page that has. */
+export async function fitsItsWidth(page) {
+  return (await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width;
 }
 
 /** A position that is solved but for a frontier at its far right and bottom, as a `.mine` file. */

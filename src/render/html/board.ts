@@ -39,13 +39,13 @@ export class BoardView {
   #svg: SVGSVGElement;
   #key: HTMLElement;
   #painter: Painter;
-  #onSelect: (cell: number) => void;
+  #onSelect?: (cell: number) => void;
 
-  /** Fills `figure` with the board, its key and the buttons that zoom it. */
-  constructor(figure: HTMLElement, onSelect: (cell: number) => void) {
+  /** Fills `figure` with the board, its key and the buttons that zoom it. With no `onSelect`, no cell can be selected. */
+  constructor(figure: HTMLElement, onSelect?: (cell: number) => void) {
     this.#onSelect = onSelect;
     this.#scroller = Object.assign(add(figure, "div"), { id: "board", tabIndex: 0, role: "application" });
-    this.#scroller.ariaLabel = "The board. The arrow keys select a cell, and plus and minus zoom.";
+    this.#scroller.ariaLabel = `The board. ${onSelect ? "The arrow keys select a cell. " : ""}Plus and minus zoom.`;
     const sheet = add(this.#scroller, "div", "", "sheet");
     sheet.style.gridTemplate = `${TOP}px auto / ${LEFT}px auto`;
     add(sheet, "div", "", "corner");
@@ -90,16 +90,22 @@ export class BoardView {
   }
 
   select(cell: number): void {
-    if (!this.#drawing) return;
+    if (!this.#drawing || !this.#onSelect) return;
     this.selected = cell;
-    const [[x, y], view, reach] = [centre(this.#drawing, cell), this.#view(), this.#drawing.pitch * 0.7];
+    this.reveal(cell, 0.7);
+    this.mark("chosen", [[cell, { className: "chosen" }]]);
+    this.#onSelect(cell);
+  }
+
+  /** Scrolls as little as shows a cell, and what lies within `cells` of its middle. */
+  reveal(cell: number, cells: number): void {
+    if (!this.#drawing) return;
+    const [[x, y], view, reach] = [centre(this.#drawing, cell), this.#view(), this.#drawing.pitch * cells];
     const left = clamp(view.x, x + reach - view.width, x - reach);
     this.#scroller.scrollTo(
       left * this.#scale,
       clamp(view.y, y + reach - view.height, y - reach) * this.#scale,
     );
-    this.mark("chosen", [[cell, { className: "chosen" }]]);
-    this.#onSelect(cell);
   }
 
   /** The cell that an event happened on. */
@@ -118,7 +124,7 @@ export class BoardView {
       if (cell !== null) this.select(cell);
     });
     scroller.addEventListener("mousemove", (event) => {
-      const cell = this.cellOf(event);
+      const cell = this.#onSelect ? this.cellOf(event) : null;
       scroller.title = this.#drawing && cell !== null ? describe(this.#drawing, cell) : "";
     });
     scroller.addEventListener("wheel", (event) => {
@@ -155,7 +161,9 @@ export class BoardView {
   #press(event: KeyboardEvent): void {
     const drawing = this.#drawing;
     if (!drawing || event.altKey || event.ctrlKey || event.metaKey || isForField(event)) return;
-    const move = MOVES[event.key];
+    const move = this.#onSelect && MOVES[event.key];
+    // "=" is "+" without its Shift on a US keyboard. On a German one it is Shift and 0, which is not for zooming.
+    const isPlus = event.key === "+" || (event.key === "=" && !event.shiftKey);
     // The panel scrolls by these keys too, when the focus is on it.
     if (move && !(event.target instanceof Element && event.target.matches("aside, pre"))) {
       const [row, col] = place(drawing, this.selected ?? 0);
@@ -163,7 +171,7 @@ export class BoardView {
         clamp(row + move[0], 0, drawing.height - 1) * drawing.width +
         clamp(col + move[1], 0, drawing.width - 1);
       this.select(this.selected === null ? drawing.start : next);
-    } else if (event.key === "+" || event.key === "=") this.#zoom(this.#scale * ZOOM_STEP);
+    } else if (isPlus) this.#zoom(this.#scale * ZOOM_STEP);
     else if (event.key === "-") this.#zoom(this.#scale / ZOOM_STEP);
     else return;
     event.preventDefault();

@@ -23,10 +23,10 @@ export function addSvg<Tag extends keyof SVGElementTagNameMap>(parent: Element, 
   return child;
 }
 
-/** Whether an event belongs to a field or a dialog, so that the board must leave it alone. */
+/** Whether an event belongs to a field, a menu or a dialog, so that the board must leave it alone. */
 export function isForField(event: Event): boolean {
   return (
     event.target instanceof Element &&
-    event.target.closest("input:not([type=checkbox]), select, textarea, dialog") !== null
+    event.target.closest("input:not([type=checkbox]), select, textarea, dialog, .menu") !== null
   );
 }

@@ -7,7 +7,7 @@ import { type CellFacts, showFacts } from "../../render/html/panel.js";
 import type { BoardRecord } from "../package/types.js";
 import { Lane } from "./lane.js";
 import { notify, sentence } from "./notice.js";
-import { type Position, asSupposed, isHidden, toRecord } from "./position.js";
+import { type Position, asSupposed, isBlank, isHidden, toRecord } from "./position.js";
 
 /** These mirror `page.rs`. */
 interface Drawn {
@@ -29,7 +29,7 @@ interface Outcome {
 
 export interface Listener {
   select(cell: number): void;
-  suppose(cell: number, value: string): void;
+  suppose(value: string): void;
 }
 
 const LIMITS = { timeLimit: 60, memoryLimit: 1024 };
@@ -45,6 +45,13 @@ const PAUSE_MS = 150;
 const BEST =
   '<path class="badge" d="M12-20l2.4 4.9 5.4.8-3.9 3.8.9 5.4-4.8-2.6-4.8 2.6.9-5.4-3.9-3.8 5.4-.8z"/>';
 const SUPPOSED = '<text class="if" x="9" y="14">if</text>';
+const UNREAD = '<text class="blank" y="6">?</text>';
+
+/** What a rule for the first click does, where the heat map knows nothing of it. */
+const FIRST_CLICKS: Partial<Record<string, string>> = {
+  safe: "The first click is always safe, as the game moves a mine away from it.",
+  opening: "The first click always shows 0, as the game moves mines away from it.",
+};
 
 export class Analyser {
   readonly board: BoardView;
@@ -58,11 +65,15 @@ export class Analyser {
   #countMs = 0;
   /** Set from the loading of a board until it is first drawn: the cell to select then. */
   #opening: { selected: number | null } | null = null;
+  #waiting: (() => void)[] = [];
 
   constructor(listener: Listener) {
     this.#listener = listener;
     this.board = new BoardView(byId("figure"), (cell) => {
+      // The board that is being replaced may be of another shape.
+      if (!this.isOpen) return;
       listener.select(cell);
+      byId("panel").scrollTop = 0;
       this.#inspect();
     });
     byId("cancel").onclick = () => this.#cancel();
@@ -74,10 +85,20 @@ export class Analyser {
     return this.#opening === null;
   }
 
+  /** Acts at once, or if a board is being opened, as soon as it is on the screen. */
+  whenOpen(act: () => void): void {
+    if (this.isOpen) act();
+    else this.#waiting.push(act);
+  }
+
   /** Shows a position. With `opening`, it is another board and not an edit of the last. */
   show(position: Position, opening?: { selected: number | null }): void {
     [this.#position, this.#record] = [position, toRecord(asSupposed(position))];
     this.#opening = opening ?? this.#opening;
+    if (opening) this.#waiting = [];
+    const rule = this.#firstClickRule();
+    byId("first").hidden = !isBlank(position);
+    byId("first-note").textContent = rule ? `${rule} The percentages are for a game with no such rule.` : "";
     for (const lane of Object.values(this.#lanes)) lane.cancel();
     this.#isCounting = true;
     byId("main").ariaBusy = "true";
@@ -106,6 +127,10 @@ export class Analyser {
   async svg(): Promise<string> {
     if (this.#isCounting) throw new Error("the count is still running: wait for it, or cancel it");
     return (await this.#lanes.map.run<string>("svg", this.#record, this.#aboutCell())).value;
+  }
+
+  #firstClickRule(): string | undefined {
+    return isBlank(this.#position) ? FIRST_CLICKS[this.#position.firstClick] : undefined;
   }
 
   #engine(): object {
@@ -147,7 +172,8 @@ export class Analyser {
     clearTimeout(this.#timer);
     this.#lanes.sketch.cancel();
     this.#isCounting = false;
-    this.#setState(status, finding, notes.map(sentence).join(" "));
+    const proviso = this.#firstClickRule() && status === "ok" ? "With no first-click rule: " : "";
+    this.#setState(status, proviso + finding, notes.map(sentence).join(" "));
     this.#draw(drawn);
     byId("main").ariaBusy = "false";
     byId("move").hidden = status !== "ok" && status !== "estimated";
@@ -191,18 +217,22 @@ export class Analyser {
       "supposed",
       this.#position.supposed.map(([cell]) => [cell, mark]),
     );
+    this.board.mark(
+      "unread",
+      this.#position.unread.map((cell) => [cell, { className: "unread", content: UNREAD }]),
+    );
     if (opening) this.board.select(opening.selected ?? drawn.drawing.start);
     else this.#inspect();
+    // What waits may change the position, which must not happen halfway through showing this one.
+    queueMicrotask(() => this.#waiting.splice(0).forEach((act) => this.whenOpen(act)));
   }
 
   #inspect(): void {
     const [cell, drawn] = [this.board.selected, this.#drawn];
     if (cell === null || !drawn) return;
     const supposed = this.#position.supposed.some(([other]) => other === cell);
-    byId("cell").textContent = describe(drawn.drawing, cell).replace(
-      ": ",
-      supposed ? ", as supposed: " : ": ",
-    );
+    const proviso = supposed ? ", as supposed" : this.#firstClickRule() ? ", with no first-click rule" : "";
+    byId("cell").textContent = describe(drawn.drawing, cell).replace(": ", `${proviso}: `);
     byId("suppose").hidden = !isHidden(this.#position, cell);
     this.#lanes.numbers.cancel();
     const numbers = byId("numbers");
@@ -234,19 +264,20 @@ export class Analyser {
   }
 
   async #advise(): Promise<void> {
-    const options = { ...this.#counting(), timeLimit: SEARCH_SECONDS + (2 * this.#countMs) / 1000 };
+    const timeLimit = SEARCH_SECONDS + (2 * this.#countMs) / 1000;
     const [record, assume] = this.#suppositions();
-    const { value: move } = await this.#lanes.move.run<Move | null>("bestMove", record, {
-      ...options,
-      assume,
-    });
+    const options = { ...this.#counting(), timeLimit, firstClick: this.#position.firstClick, assume };
+    const { value: move } = await this.#lanes.move.run<Move | null>("bestMove", record, options);
     const text = byId("move-text");
     byId("move").classList.remove("stale");
     text.textContent = move ? "Open " : "No safe cell is left to open.";
     if (!move) return;
     add(text, "button", cellName(this.#position, move.cell), "link").onclick = () =>
       this.board.select(move.cell);
-    text.append(move.risk ? `, at a risk of ${move.risk}. ` : ". ", `${move.reason}. `);
+    const risk = this.#firstClickRule()
+      ? ", which the first-click rule keeps safe"
+      : move.risk && `, at a risk of ${move.risk}`;
+    text.append(`${risk ?? ""}. ${move.reason}. `);
     const win = add(text, "span", "Chance of winning: ", "win");
     if (move.win) add(win, "strong", move.win).after(" under best play, exactly.");
     else if (move.estimate) add(win, "strong", `about ${move.estimate}`).after(", a rough estimate.");
@@ -261,14 +292,15 @@ export class Analyser {
     const list = byId("numbers");
     list.classList.remove("stale");
     list.replaceChildren();
-    add(list, "p", "Opening it would show (choose one to suppose it):", "quiet");
+    const opening = this.#firstClickRule() ? "With no first-click rule, opening" : "Opening";
+    add(list, "p", `${opening} it would show (choose one to suppose it):`, "quiet");
     for (const { value, probability, chance } of outcomes) {
       const row = add(list, "button", "", "outcome");
       row.style.setProperty("--share", `${100 * probability}%`);
       add(row, "b", value);
       add(row, "span", chance);
       row.title = chance;
-      row.onclick = () => this.#listener.suppose(cell, value);
+      row.onclick = () => this.#listener.suppose(value);
     }
   }
 

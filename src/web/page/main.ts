@@ -1,168 +1,143 @@
-// The analyser's controls. Each makes a new position, which goes into the history, the address and the analyser.
+// Joins the page's controls, its keys and its address to the editor.
 
 import { add, byId, isForField } from "../../render/html/dom.js";
 import { cellName } from "../../render/html/drawing.js";
 import type { Topology } from "../package/types.js";
-import { type Place, fromLink, toFragment, writeAddress } from "./address.js";
-import { Analyser } from "./analyser.js";
-import { listenForBoards, offerSaving } from "./files.js";
+import { type Opened, type Place, fromFragment, keepAddress, toFragment, writeAddress } from "./address.js";
+import { Editor } from "./editor.js";
+import { intentOf } from "./keys.js";
+import { offerMenu } from "./menu.js";
 import { notify } from "./notice.js";
+import { listenForBoards } from "./opening.js";
 import * as Positions from "./position.js";
 import { SAMPLE } from "./sample.js";
-
-type Position = Positions.Position;
-
-/** The keys that set a cell, beside its digits. */
-const TILE_KEYS: Partial<Record<string, string>> = { h: "H", f: "F", delete: "H", backspace: "H" };
-const SUPPOSING_KEYS: Partial<Record<string, string>> = { m: "mine", s: "safe" };
+import { offerSaving } from "./saving.js";
 
 const input = (id: string) => byId<HTMLInputElement>(id);
-const undone: Position[] = [];
-const done: Position[] = [];
-let position = Positions.fromRecord(SAMPLE);
-
-const analyser = new Analyser({
-  select: (selected) => writeAddress(toFragment({ position, selected })),
-  suppose: (cell, value) => change(Positions.supposing(position, cell, value)),
-});
-const { board } = analyser;
-
-function show(next: Position, opening?: { selected: number | null }): void {
-  const isReshaped =
-    next.width !== position.width || next.height !== position.height || next.topology !== position.topology;
-  if (isReshaped) opening ??= { selected: null };
-  position = next;
-  analyser.show(position, opening);
-  writeAddress(
-    toFragment({ position, selected: analyser.isOpen ? board.selected : (opening?.selected ?? null) }),
-  );
-  showControls();
-}
-
-function change(next: Position, opening?: { selected: number | null }): void {
-  if (!opening && JSON.stringify(next) === JSON.stringify(position)) return;
-  notify();
-  done.push(position);
-  undone.length = 0;
-  show(next, opening);
-}
-
-function load({ position, selected }: Place): void {
-  change(position, { selected });
-}
-
-function travel(from: Position[], to: Position[]): void {
-  const next = from.pop();
-  if (!next) return;
-  to.push(position);
-  show(next);
-}
+const sample = { position: Positions.fromRecord(SAMPLE), selected: null };
+const editor = new Editor(sample.position, showControls);
+const { analyser } = editor;
+const set = (fields: Partial<Positions.Position>) => editor.change({ ...editor.position, ...fields });
+/** Whether N was the last key, so that a digit is to be supposed. */
+let awaitsNumber = false;
 
 function showControls(): void {
+  const { position } = editor;
   input("width").value = String(position.width);
   input("height").value = String(position.height);
   input("mines").value = String(position.mines ?? "");
   input("topology").value = position.topology;
+  input("first-click").value = position.firstClick;
   input("trust").checked = position.trustsFlags;
-  input("undo").disabled = done.length === 0;
-  input("redo").disabled = undone.length === 0;
+  input("undo").disabled = editor.done.length === 0;
+  input("redo").disabled = editor.undone.length === 0;
   byId("what-if").hidden = position.supposed.length === 0;
-  byId("given").textContent = "";
-  const list = byId("supposed");
-  list.replaceChildren();
+  byId("unread").hidden = position.unread.length === 0;
+  for (const id of ["given", "supposed", "unread-cells"]) byId(id).replaceChildren();
   for (const [cell, value] of position.supposed) {
     const claim = `${cellName(position, cell)} ${{ mine: "is a mine", safe: "is safe" }[value] ?? `shows ${value}`}`;
-    const chip = add(list, "button", claim, "chip");
+    const chip = add(byId("supposed"), "button", claim, "chip");
     chip.ariaLabel = `Stop supposing that ${claim}`;
-    chip.onclick = () => change(Positions.withoutSupposing(position, cell));
+    chip.onclick = () => editor.change(Positions.withoutSupposing(position, cell));
+  }
+  for (const cell of position.unread) {
+    const link = add(byId("unread-cells"), "button", cellName(position, cell), "link");
+    link.onclick = () => analyser.board.select(cell);
+    link.before(" ");
   }
 }
 
-function setTile(symbol: string): void {
-  const cell = board.selected;
-  if (cell === null || !analyser.isOpen) return;
-  const isUnflagging = symbol === "F" && position.tiles[cell] === "F";
-  change(Positions.withTile(position, cell, isUnflagging ? "H" : symbol));
-  if (input("advance").checked) board.select((cell + 1) % position.tiles.length);
-}
-
-function suppose(value: string): void {
-  const cell = board.selected;
-  if (cell === null || !analyser.isOpen) return;
-  if (Positions.isHidden(position, cell)) change(Positions.supposing(position, cell, value));
-  else notify("only a hidden cell can be supposed to be something");
+/** Opens another board, from which the browser's Back returns to this one. */
+function load(place: Place): void {
+  keepAddress();
+  editor.load(place);
+  byId("board").focus({ preventScroll: true });
 }
 
 function resize(): void {
-  const fields = [input("width"), input("height"), input("mines")];
-  if (!fields.every((field) => field.reportValidity())) return;
-  const [width, height, mines] = fields.map((field) => field.valueAsNumber);
-  if (width * height > Positions.MOST_CELLS) {
-    showControls();
-    return notify(
-      `a board on this page can have ${Positions.MOST_CELLS} cells (500x500), not ${width * height}`,
-    );
-  }
-  const isSame = width === position.width && height === position.height;
-  change({
-    ...(isSame ? position : Positions.resized(position, width, height)),
-    mines: isNaN(mines) ? null : mines,
-  });
+  if (!input("width").reportValidity() || !input("height").reportValidity()) return;
+  const [width, height] = [input("width").valueAsNumber, input("height").valueAsNumber];
+  if (width * height <= Positions.MOST_CELLS) return editor.resize(width, height);
+  showControls();
+  notify(`a board on this page can have ${Positions.MOST_CELLS} cells (500x500), not ${width * height}`);
 }
 
 function startAnew(choice: string): void {
-  if (choice === "sample") return load({ position: Positions.fromRecord(SAMPLE), selected: null });
+  if (choice === "sample") return load(sample);
+  const { position } = editor;
   const [width, height, mines] = choice.split("x").map(Number);
   const blank = choice === "clear" ? position : { ...Positions.resized(position, width, height), mines };
   load({ position: Positions.cleared(blank), selected: 0 });
 }
 
 function press(event: KeyboardEvent): void {
-  if (isForField(event) || event.altKey) return;
-  const key = event.key.toLowerCase();
-  // Some keyboards type their digits with Shift, so a digit that arrives as itself is always a clue.
-  const shifted = event.shiftKey ? /^Digit([0-8])$/.exec(event.code)?.[1] : undefined;
-  const [tile, value] = [/^[0-8]$/.test(key) ? key : TILE_KEYS[key], SUPPOSING_KEYS[key] ?? shifted];
-  if (event.ctrlKey || event.metaKey) {
-    if (key === "y" || (key === "z" && event.shiftKey)) travel(undone, done);
-    else if (key === "z") travel(done, undone);
-    else return;
-  } else if (event.defaultPrevented) return;
-  else if (tile) setTile(tile);
-  else if (value) suppose(value);
-  else if (key === "?") byId<HTMLDialogElement>("help-dialog").showModal();
-  else return;
+  if (isForField(event) || event.key === "Shift") return;
+  const [intent, wasAwaited] = [event.defaultPrevented ? undefined : intentOf(event), awaitsNumber];
+  awaitsNumber = false;
+  if (wasAwaited) notify();
+  if (!intent) return;
   event.preventDefault();
-}
-
-function readAddress(): Place | null {
-  try {
-    return fromLink(location.hash);
-  } catch (error) {
-    notify(error);
-    return null;
+  if ("suppose" in intent) editor.suppose(intent.suppose);
+  else if ("tile" in intent && wasAwaited && /\d/.test(intent.tile)) editor.suppose(intent.tile);
+  else if ("tile" in intent) editor.type(intent.tile);
+  else if (intent.command === "help") byId<HTMLDialogElement>("help-dialog").showModal();
+  else if (intent.command !== "number") editor[intent.command]();
+  else {
+    awaitsNumber = true;
+    notify("type the number to suppose, from 0 to 8");
   }
 }
 
-for (const id of ["width", "height", "mines"]) input(id).onchange = resize;
-input("topology").onchange = () => change({ ...position, topology: input("topology").value as Topology });
-input("trust").onchange = () => {
-  const next = { ...position, trustsFlags: input("trust").checked };
-  change({ ...next, supposed: next.supposed.filter(([cell]) => Positions.isHidden(next, cell)) });
+/** A board takes a moment to open. Keys that are typed meanwhile are meant for it, so they wait. */
+function holdBack(event: KeyboardEvent): void {
+  const intent = intentOf(event);
+  const isForCell = intent
+    ? !("command" in intent && intent.command === "help")
+    : event.key.startsWith("Arrow");
+  if (analyser.isOpen || isForField(event) || !isForCell) return;
+  event.preventDefault();
+  event.stopPropagation();
+  analyser.whenOpen(() => document.body.dispatchEvent(new KeyboardEvent("keydown", event)));
+}
+
+/** Follows the address. If that is damaged, it says why, and `instead`. */
+function readAddress(show: (place: Place) => void, instead: string): boolean {
+  let opened: Opened;
+  try {
+    opened = fromFragment(location.hash);
+  } catch (error) {
+    notify(error, instead);
+    return false;
+  }
+  show(opened);
+  notify(...opened.notes);
+  return true;
+}
+
+input("width").onchange = input("height").onchange = resize;
+input("mines").onchange = () => {
+  const { value } = input("mines");
+  if (input("mines").reportValidity()) set({ mines: value === "" ? null : Number(value) });
 };
-input("new").onchange = () => {
-  startAnew(input("new").value);
-  input("new").value = "";
-  byId("board").focus();
-};
-byId("undo").onclick = () => travel(done, undone);
-byId("redo").onclick = () => travel(undone, done);
-byId("estimate").onclick = () => change({ ...position, isEstimated: true });
-byId("count-exactly").onclick = () => change({ ...position, isEstimated: false });
+input("topology").onchange = () => set({ topology: input("topology").value as Topology });
+input("first-click").onchange = () => set({ firstClick: input("first-click").value });
+for (const list of [byId("topology"), byId("first-click")]) {
+  // A list that kept the focus after a click would take H, which hides a cell, for "hex".
+  let isByPointer = false;
+  list.onpointerdown = () => (isByPointer = true);
+  list.onblur = () => (isByPointer = false);
+  list.addEventListener("change", () => isByPointer && byId("board").focus({ preventScroll: true }));
+}
+input("trust").onchange = () => editor.trustFlags(input("trust").checked);
+offerMenu(byId("new"), byId("new-menu"), startAnew);
+byId("undo").onclick = () => editor.undo();
+byId("redo").onclick = () => editor.redo();
+byId("estimate").onclick = () => set({ isEstimated: true });
+byId("count-exactly").onclick = () => set({ isEstimated: false });
 byId("help").onclick = () => byId<HTMLDialogElement>("help-dialog").showModal();
 byId("share").onclick = async () => {
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(new URL(toFragment(editor), location.href).href);
     notify("the link to this position is copied");
   } catch {
     notify("the address bar holds the link to this position: copy it from there");
@@ -170,27 +145,26 @@ byId("share").onclick = async () => {
 };
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
-  if (button?.dataset.tile) setTile(button.dataset.tile);
-  if (button?.dataset.suppose) suppose(button.dataset.suppose);
+  const { tile, suppose } = button?.dataset ?? {};
+  if (tile) analyser.whenOpen(() => editor.type(tile));
+  if (suppose && analyser.isOpen) editor.suppose(suppose);
   if (button?.classList.contains("close")) button.closest("dialog")?.close();
 });
 byId("board").oncontextmenu = (event) => {
-  const cell = board.cellOf(event);
-  if (cell === null || !"HF".includes(position.tiles[cell])) return;
+  const cell = analyser.board.cellOf(event);
+  if (cell === null || !analyser.isOpen || !"HF".includes(editor.position.tiles[cell])) return;
   event.preventDefault();
-  board.select(cell);
-  setTile("F");
+  analyser.board.select(cell);
+  editor.toggleFlag();
 };
+addEventListener("keydown", holdBack, { capture: true });
 document.addEventListener("keydown", press);
 addEventListener("hashchange", () => {
-  const place = readAddress();
-  if (place) load(place);
+  const isRead = location.hash && readAddress((place) => editor.load(place), "the board is as it was");
+  if (!isRead) writeAddress(toFragment(editor));
 });
 listenForBoards(load);
-offerSaving(
-  () => position,
-  () => analyser.svg(),
-);
+offerSaving(editor);
 
-const opened = readAddress();
-show(opened?.position ?? position, { selected: opened?.selected ?? null });
+const start = (place: Place) => editor.show(place, true);
+if (!location.hash || !readAddress(start, "the sample is shown in its place")) start(sample);

@@ -1,5 +1,6 @@
 // What the user has entered, as a plain value that is never changed in place.
 
+import { place } from "../../render/html/drawing.js";
 import type { BoardRecord, Topology } from "../package/types.js";
 
 /** A supposed cell is a mine, is safe, or shows a digit. */
@@ -16,6 +17,10 @@ export interface Position {
   readonly supposed: readonly Supposition[];
   /** Whether the user chose an estimate over an exact count. */
   readonly isEstimated: boolean;
+  /** Cells that a screenshot did not show. They are hidden until the user fills them in. */
+  readonly unread: readonly number[];
+  /** How the first click is protected, in the words of `--first-click`. It matters only on a blank board. */
+  readonly firstClick: string;
 }
 
 /** The most cells of a picture. */
@@ -32,6 +37,8 @@ export function fromRecord({ rows, mines = null, topology = "square" }: BoardRec
     trustsFlags: true,
     supposed: [],
     isEstimated: false,
+    unread: [],
+    firstClick: "safe",
   };
 }
 
@@ -54,7 +61,11 @@ export function asSupposed(position: Position): Position {
 
 export function withTile(position: Position, cell: number, symbol: string): Position {
   const tiles = position.tiles.slice(0, cell) + symbol + position.tiles.slice(cell + 1);
-  return { ...withoutSupposing(position, cell), tiles };
+  return {
+    ...withoutSupposing(position, cell),
+    tiles,
+    unread: position.unread.filter((other) => other !== cell),
+  };
 }
 
 export function supposing(position: Position, cell: number, value: string): Position {
@@ -71,11 +82,36 @@ export function resized(position: Position, width: number, height: number): Posi
   const kept = Array.from({ length: height }, (_, row) =>
     (rows.at(row) ?? "").slice(0, width).padEnd(width, "H"),
   );
-  return { ...position, width, height, tiles: kept.join(""), supposed: [] };
+  const moved = (cell: number) => {
+    const [row, col] = place(position, cell);
+    return row < height && col < width ? [row * width + col] : [];
+  };
+  const supposed = position.supposed.flatMap(([cell, value]) =>
+    moved(cell).map((to) => [to, value] as const),
+  );
+  return {
+    ...position,
+    width,
+    height,
+    tiles: kept.join(""),
+    supposed,
+    unread: position.unread.flatMap(moved),
+  };
 }
 
 export function cleared(position: Position): Position {
-  return { ...position, tiles: "H".repeat(position.tiles.length), supposed: [], isEstimated: false };
+  return {
+    ...position,
+    tiles: "H".repeat(position.tiles.length),
+    supposed: [],
+    unread: [],
+    isEstimated: false,
+  };
+}
+
+/** Whether the next click would be the game's first. */
+export function isBlank(position: Position): boolean {
+  return position.supposed.length === 0 && !/[^H]/.test(position.tiles);
 }
 
 /** Whether there is anything to suppose about a cell. */
