@@ -79,9 +79,11 @@ fn the_page_has_a_heat_map_for_each_click_and_keeps_names_as_text() {
     let data: serde_json::Value = serde_json::from_str(data).unwrap();
     let steps = data[1][0][1]["steps"].as_array().unwrap();
     let face = |cell: usize| {
-        data[0][0]["faces"][&steps[1]["frame"].as_str().unwrap()[cell..=cell]].as_str().unwrap()
+        let kind = steps[1]["frame"].as_str().unwrap().as_bytes()[cell] - b'0';
+        data[0][0]["looks"][usize::from(kind)].to_string()
     };
     assert_eq!((steps.len(), &steps[1]["title"]), (3, &json!("Move 2: blunder")));
+    assert_eq!(data[1][0][1]["fatal"], 0);
     assert!(face(0).contains("\"mine\"") && face(1).contains("\"safe\"") && face(9).contains(">2<"));
     let before = fs::read(replay).unwrap();
     assert_eq!((run(&["review", replay, "--html", replay]).status, fs::read(replay).unwrap()), (2, before));

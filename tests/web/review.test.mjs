@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 
 import * as web from "./support.mjs";
 
-const browser = await web.launchChromium();
+const browser = await web.launchBrowser();
 after(() => browser.close());
 
 const GAMES = `{"mineproof_game":1,"layout":["*...","...."],"moves":[[0,3],[1,0]]}
@@ -27,5 +27,28 @@ test("it steps through each game, and marks the click and a better one", async (
   assert.deepEqual([await marked(".chosen"), await marked(".better")], [0, 2]);
   await page.getByRole("button", { name: "Next" }).click();
   await web.sees(page, "#title", "The end");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  assert.ok(await web.fitsItsWidth(page));
+});
+
+test("on a small phone an expert game is legible, and opens on the click that lost it", async (t) => {
+  const file = `${web.scratchFolder()}/game.html`;
+  const layout = [...Array(15).fill(""), "*.*"].map((end) => end.padStart(30, "."));
+  const game = {
+    mineproof_game: 1,
+    layout,
+    moves: [
+      [0, 0],
+      [15, 29],
+    ],
+  };
+  web.native(["review", "--html", file], JSON.stringify(game));
+  const page = await web.visit(t, browser, pathToFileURL(file).href, web.phone(320, 568));
+  await web.sees(page, "#title", /Move 2: .*hit the mine at \(15,29\)/);
+  assert.deepEqual(await web.cells(page, ".fatal"), [479]);
+  for (const what of [479, "#title", "#next"]) assert.ok(await web.isInView(page, what), what);
+  assert.ok(
+    (await page.locator(".cells > .fatal").boundingBox()).width > 24 && (await web.fitsItsWidth(page)),
+  );
+  await web.tap(page, "#back");
+  assert.ok((await web.isInView(page, 0)) && (await web.cells(page, ".fatal")).length === 0);
 });

@@ -1,7 +1,5 @@
 //! One self-contained page that steps through games on the heat map.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::{ReviewReport, given_away, kind};
@@ -23,6 +21,8 @@ pub(crate) struct Film {
     #[serde(skip)]
     grid: Grid,
     summary: String,
+    /// The mine that was hit, if the game was lost.
+    fatal: Option<usize>,
     /// One for each click or chord, and one for the end.
     steps: Vec<PageStep>,
 }
@@ -36,12 +36,6 @@ struct PageStep {
     clicked: Vec<usize>,
     better: Option<usize>,
     is_risky: bool,
-}
-
-#[derive(Serialize)]
-struct Backdrop {
-    svg: String,
-    faces: BTreeMap<char, String>,
 }
 
 /// Adds a game's frames to the `cells` of a page, and fails if that makes it too large.
@@ -92,14 +86,7 @@ impl ReviewReport<'_> {
             frame: frames::frame(&position, Some(&truth)),
             title: "The end".into(),
             lines: vec!["This is where the mines were.".into()],
-            clicked: self
-                .record
-                .moves()
-                .last()
-                .filter(|_| self.record.lost())
-                .map(|it| grid.index(it))
-                .into_iter()
-                .collect(),
+            clicked: Vec::new(),
             better: None,
             is_risky: false,
         });
@@ -107,6 +94,7 @@ impl ReviewReport<'_> {
         Film {
             name: self.name.into(),
             grid,
+            fatal: self.record.moves().last().filter(|_| self.record.lost()).map(|cell| grid.index(cell)),
             summary: summary.into_iter().flatten().collect::<Vec<_>>().join(" "),
             steps,
         }
@@ -134,15 +122,15 @@ pub(crate) fn page(films: &[Film]) -> String {
         })
     };
     let games: Vec<(usize, &Film)> = films.iter().map(|film| (stage_of(film.grid), film)).collect();
-    let stage = |&grid: &Grid| Backdrop {
-        svg: frames::stage(grid, "Magenta: the click. Dashed: a better one."),
-        faces: frames::faces(grid).into_iter().collect(),
-    };
     format!(
         include_str!("page.html"),
         title = escape(if let [only] = films { &only.name } else { "Games" }),
-        style = concat!(include_str!("../html/page.css"), include_str!("page.css")),
+        style = concat!(
+            include_str!("../svg/style.css"),
+            include_str!("../html/page.css"),
+            include_str!("page.css")
+        ),
         script = include_str!("page.js"),
-        data = embedded(&(grids.iter().map(stage).collect::<Vec<_>>(), games)),
+        data = embedded(&(grids.into_iter().map(frames::stage).collect::<Vec<_>>(), games)),
     )
 }

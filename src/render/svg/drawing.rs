@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::geometry::PITCH;
+use super::geometry::{Geometry, PITCH};
 use super::{Face, HeatMap, Highlights, legend};
 use crate::render::Distinct;
-use crate::{Analysis, Position, Result, Status, Tile, Topology};
+use crate::{Analysis, Grid, Position, Result, Status, Tile, Topology};
 
 /// Cells are row-by-row indices.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Drawing {
     width: usize,
@@ -53,19 +53,36 @@ impl Drawing {
         };
         let start = frontier.iter().copied().min_by(|a, b| risk(a).total_cmp(&risk(b))).or(safest);
         Ok(Self {
-            width: grid.width(),
-            height: grid.height(),
-            pitch: PITCH,
-            row_pitch: map.geometry.row_pitch(),
-            shift: map.geometry.shift(),
-            wraps: grid.topology() == Topology::Torus,
-            key: key(&map, analysis),
+            key: key(&map.geometry, map.key(), |label, face| worded(label, face, analysis)),
             looks: looks.into_values(),
             kinds,
             cells,
             frontier,
             start: start.unwrap_or(0),
+            ..Self::of_faces(grid, [], Vec::new())
         })
+    }
+
+    /// A drawing whose kinds are these faces, and whose cells a script fills in.
+    pub(super) fn of_faces(
+        grid: Grid,
+        faces: impl IntoIterator<Item = Face>,
+        entries: Vec<legend::KeyEntry>,
+    ) -> Self {
+        let geometry = Geometry::new(grid);
+        let looks: Vec<_> = faces.into_iter().map(|face| face.look(&geometry, "", "")).collect();
+        Self {
+            width: grid.width(),
+            height: grid.height(),
+            pitch: PITCH,
+            row_pitch: geometry.row_pitch(),
+            shift: geometry.shift(),
+            wraps: grid.topology() == Topology::Torus,
+            key: key(&geometry, entries, |label, _| label.into()),
+            kinds: (0..looks.len()).map(|look| (look, String::new())).collect(),
+            looks,
+            ..Self::default()
+        }
     }
 }
 
@@ -92,15 +109,15 @@ fn frontier(map: &HeatMap, analysis: &Analysis) -> Vec<usize> {
 }
 
 /// The key as the items of a list. The samples that have no label of their own share the next one's item.
-fn key(map: &HeatMap, analysis: &Analysis) -> String {
+fn key(geometry: &Geometry, entries: Vec<legend::KeyEntry>, word: impl Fn(&str, Face) -> String) -> String {
     let mut key = String::new();
     let mut samples = String::new();
-    for legend::KeyEntry { face, class, sign, label } in map.key() {
-        let sample = face.draw(&map.geometry, (0, 0), class, sign);
+    for legend::KeyEntry { face, class, sign, label } in entries {
+        let sample = face.draw(geometry, (0, 0), class, sign);
         samples +=
             &format!(r#"<svg class="board" viewBox="-17 -17 34 34" aria-hidden="true">{sample}</svg>"#);
         if !label.is_empty() {
-            let label = worded(label, face, analysis);
+            let label = word(label, face);
             key += &format!("<li>{}<span>{label}</span></li>", std::mem::take(&mut samples));
         }
     }
