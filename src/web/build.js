@@ -1,8 +1,9 @@
 // Builds the npm package into target/web/package and the page into target/web/index.html, installing what that needs.
 //
-//     node src/web/build.js [--debug]
+//     node src/web/build.js [--debug] [--scripts]
 //
 // With --debug the engine is not optimised, and checks its arithmetic for overflow.
+// With --scripts the engine of the last build is used again, and Rust is not needed.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -15,8 +16,11 @@ const TARGET = "wasm32-unknown-unknown";
 const CONDA_PACKAGES = ["rust=1.96.0", `rust-std-${TARGET}=1.96.0`];
 /** Every current browser has the vector instructions. The stack is as large as a native thread's. */
 const RUSTFLAGS = "-C target-feature=+simd128 -C link-arg=-zstack-size=8388608";
+/** Chromium starts no larger module on a page's own thread without an `await`. */
+const MOST_ENGINE_BYTES = 8_000_000;
 
-const { debug } = parseArgs({ options: { debug: { type: "boolean" } } }).values;
+const flag = /** @type {const} */ ({ type: "boolean" });
+const { debug, scripts } = parseArgs({ options: { debug: flag, scripts: flag } }).values;
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 
 /**
@@ -35,7 +39,10 @@ function run(command, options) {
   if (!attempt(command, options)) fail(`\`${command.join(" ")}\` failed`);
 }
 
-/** @param {string} message */
+/**
+ * @param {string} message
+ * @returns {never}
+ */
 function fail(message) {
   console.error(`error: ${message}`);
   process.exit(1);
@@ -93,17 +100,20 @@ async function bundle(options) {
   return built.outputFiles[0].text;
 }
 
-/** The script of `--html`, which cargo includes. It is written only if it differs, so that cargo has nothing to redo. */
-async function bundleStaticPage() {
-  const file = "src/render/html/page.js";
+/** The scripts of `--html`, which cargo includes. Each is written only if it differs, so that cargo has nothing to redo. */
+async function bundleStaticPages() {
   const banner = { js: "// Generated from page.ts by src/web/build.js." };
-  const script = await bundle({ entryPoints: ["src/render/html/page.ts"], minify: true, banner });
-  if (script !== fs.readFileSync(file, "utf8")) fs.writeFileSync(file, script);
+  for (const page of ["src/render/html/page", "src/render/review/page"]) {
+    const script = await bundle({ entryPoints: [`${page}.ts`], minify: true, banner });
+    if (script !== fs.readFileSync(`${page}.js`, "utf8")) fs.writeFileSync(`${page}.js`, script);
+  }
 }
 
 /** @param {string[]} features */
 function compileEngine(...features) {
   const [profile, folder] = debug ? ["dev", "debug"] : ["release", "release"];
+  const kept = `target/${TARGET}/${folder}/${["engine", ...features].join("-")}.wasm`;
+  if (scripts) return fs.existsSync(kept) ? fs.readFileSync(kept) : fail("build once without --scripts");
   // In the usual folder, the macros that a native build has compiled serve this one too.
   const where = ["--manifest-path", "src/web/wasm/Cargo.toml", "--target-dir", "target", "--target", TARGET];
   // The linker pads every address to five bytes, unless it is told otherwise.
@@ -119,7 +129,13 @@ function compileEngine(...features) {
     ...linking,
   ];
   run(command, { env: { ...process.env, RUSTFLAGS } });
-  return fs.readFileSync(`target/${TARGET}/${folder}/mineproof_wasm.wasm`);
+  fs.copyFileSync(`target/${TARGET}/${folder}/mineproof_wasm.wasm`, kept);
+  return fs.readFileSync(kept);
+}
+
+/** @param {Buffer} engine */
+function pack(engine) {
+  return gzipSync(engine, { level: debug ? 1 : 9 }).toString("base64");
 }
 
 /** @param {Buffer} engine */
@@ -128,9 +144,21 @@ async function writePackage(engine) {
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(`${folder}/mineproof.wasm`, engine);
-  for (const platform of /** @type {const} */ (["node", "browser"])) {
-    const script = await bundle({ entryPoints: [`src/web/package/${platform}.ts`], format: "esm", platform });
-    fs.writeFileSync(`${folder}/${platform}.js`, script);
+  if (!debug && engine.length > MOST_ENGINE_BYTES)
+    fail("the engine is too large for Chromium to start at once");
+  const inflater = fs.readFileSync("src/web/node_modules/fflate/LICENSE", "utf8");
+  const whole = {
+    define: { PACKED_ENGINE: `"${pack(engine)}"` },
+    banner: { js: `/*! This file includes a part of fflate.\n\n${inflater}*/` },
+  };
+  for (const [file, entry, options] of /** @type {const} */ ([
+    ["node", "node", { format: "esm", platform: "node" }],
+    ["lean", "lean", { format: "esm" }],
+    ["browser", "browser", { format: "esm", ...whole }],
+    ["mineproof", "browser", { format: "iife", globalName: "mineproof", ...whole }],
+  ])) {
+    const script = await bundle({ entryPoints: [`src/web/package/${entry}.ts`], ...options });
+    fs.writeFileSync(`${folder}/${file}.js`, script);
   }
   run([
     process.execPath,
@@ -149,23 +177,31 @@ async function writePackage(engine) {
     types: "./api.d.ts",
     exports: {
       ".": { types: "./api.d.ts", node: "./node.js", default: "./browser.js" },
+      "./lean": { types: "./lean.d.ts", default: "./lean.js" },
+      "./mineproof.js": "./mineproof.js",
+      "./mineproof.wasm": "./mineproof.wasm",
       "./package.json": "./package.json",
     },
+    unpkg: "./mineproof.js",
+    jsdelivr: "./mineproof.js",
     engines: { node: ">=20" },
   };
   fs.writeFileSync(`${folder}/package.json`, JSON.stringify(description, null, 2) + "\n");
-  fs.copyFileSync("docs/web.md", `${folder}/README.md`);
+  // An index shows this text alone, so its links to other pages would lead nowhere.
+  const manual = /^## The package\n([^]*?)^## /m.exec(fs.readFileSync("docs/web.md", "utf8"))?.[1] ?? "";
+  const readme = `# mineproof\n\n${field("description")}\n${manual.replace(/\[([^[\]]+)\]\([\w.#-]+\)/g, "$1")}`;
+  fs.writeFileSync(`${folder}/README.md`, readme);
   for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) fs.copyFileSync(licence, `${folder}/${licence}`);
 }
 
-/** @param {Buffer} packed */
-async function writePage(packed) {
+/** @param {Buffer} engine */
+async function writePage(engine) {
   /** @type {Record<string, string>} */
   const parts = {
     style: await bundle({ entryPoints: ["src/web/page/style.css"], minify: true }),
     worker: await bundle({ entryPoints: ["src/web/page/worker.ts"], minify: true }),
     script: await bundle({ entryPoints: ["src/web/page/main.ts"], minify: true }),
-    engine: packed.toString("base64"),
+    engine: pack(engine),
   };
   const page = fs
     .readFileSync("src/web/page/index.html", "utf8")
@@ -174,9 +210,9 @@ async function writePage(packed) {
 }
 
 installNodeTools();
-installRust();
-await bundleStaticPage();
+if (!scripts) installRust();
+await bundleStaticPages();
 fs.copyFileSync("Cargo.lock", "src/web/wasm/Cargo.lock");
 await writePackage(compileEngine());
-await writePage(gzipSync(compileEngine("page"), { level: debug ? 1 : 9 }));
+await writePage(compileEngine("page"));
 console.log("Built target/web/index.html and target/web/package.");

@@ -5,7 +5,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["src/render/html/page.js"] },
+  { ignores: ["src/render/*/page.js"] },
   js.configs.recommended,
   ...typescript.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["**/*.ts"] })),
   { files: ["**/*.ts"], languageOptions: { parserOptions: { project: "tsconfig.json" } } },

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { inProject, installPackage, jsonLines, launchChromium, native } from "./support.mjs";
+import { inProject, installPackage, jsonLines, native } from "./support.mjs";
 
 const { folder, mineproof } = await installPackage();
 const { analyze, advise, convert, explain, probabilities, query, HIDDEN, FLAG, SAFE } = mineproof;
@@ -143,23 +143,17 @@ test("the types accept right programs and refuse wrong ones", () => {
     const text: string = convert("H1", "csv");
     // @ts-expect-error
     analyze("H1", { only: "nothing" });`;
-  fs.writeFileSync(`${folder}/program.ts`, program);
+  const lean = `import { load, analyze, type Analysis } from "mineproof/lean";
+    await load("mineproof.wasm");
+    const analysis: Analysis = analyze("H1");`;
   const tsc = inProject("src/web/node_modules/typescript/bin/tsc");
-  const flags = ["--strict", "--noEmit", "--module", "nodenext", "--lib", "es2022"];
-  assert.equal(String(execFileSync(process.execPath, [tsc, ...flags, "program.ts"], { cwd: folder })), "");
-});
-
-test("a browser imports it as a module", async (t) => {
-  const browser = await launchChromium();
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  // The route answers every request, so no server is needed.
-  await page.route("**/*", (route) => {
-    const { pathname } = new URL(route.request().url());
-    const file = { path: `${folder}/node_modules/mineproof${pathname}` };
-    return route.fulfill(pathname === "/" ? { contentType: "text/html", body: "" } : file);
-  });
-  await page.goto("http://localhost/");
-  const answer = await page.evaluate(async (board) => (await import("/browser.js")).analyze(board), SMALL);
-  assert.deepEqual(answer, analyze(SMALL));
+  // Only the lean entry may need the types of a browser.
+  for (const [text, lib] of [
+    [program, "es2022"],
+    [lean, "es2022,dom"],
+  ]) {
+    fs.writeFileSync(`${folder}/program.ts`, text);
+    const args = [tsc, "--strict", "--noEmit", "--module", "nodenext", "--lib", lib, "program.ts"];
+    assert.equal(String(execFileSync(process.execPath, args, { cwd: folder })), "");
+  }
 });

@@ -1,4 +1,4 @@
-// The package's functions. `node.ts` and `browser.ts` load the module for them.
+// The package's functions. Each entry point finds the module for them in its own way.
 
 import { Engine, type Reply } from "./engine.js";
 import type * as T from "./types.js";
@@ -16,11 +16,14 @@ export const MINE = 13;
 /** In the order of Rust's `Model`. */
 const MODELS = ["1", "2", "3", "total"] as const;
 
-let engine: Engine;
+let engine: Engine | undefined;
+let findModule: () => WebAssembly.Module = () => {
+  throw new Error('mineproof/lean has no engine yet: `await load(...)` first, or import from "mineproof"');
+};
 
-/** @internal */
-export function start(module: WebAssembly.Module): void {
-  engine = new Engine(module);
+/** @internal The module is asked for at the first call, so that an import costs next to nothing. */
+export function start(source: () => WebAssembly.Module): void {
+  findModule = source;
 }
 
 /** Every forced cell and every probability: the object that `mineproof analyze --json` prints. */
@@ -101,6 +104,7 @@ function call<Value>(
     const name = key.includes("_") ? key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()) : key;
     if (value !== undefined) written[name] = write(name, value);
   }
+  engine ??= new Engine(findModule());
   const reply = engine.call<Value>(command, board, written, onProgress);
   for (const note of reply.notes) onNote(note);
   return reply;

@@ -1,10 +1,17 @@
-// The entry point for browsers and their workers.
+// The entry point for browsers, their workers and bundlers. The engine is inside it, because fetching it would need a
+// top-level `await`: that fails common builds, and a worker drops the messages that arrive while it waits.
+
+import { gunzipSync } from "fflate";
 
 import { start } from "./api.js";
 
 export { FLAG, HIDDEN, MINE, SAFE, advise, analyze, convert, explain, probabilities, query } from "./api.js";
 
-// Not every server names the type of a .wasm file, which streaming would need.
-const response = await fetch(new URL("./mineproof.wasm", import.meta.url));
-if (!response.ok) throw new Error(`mineproof cannot load ${response.url}: status ${response.status}`);
-start(await WebAssembly.compile(await response.arrayBuffer()));
+/** The module, gzipped and in Base64. The build fills it in. */
+declare const PACKED_ENGINE: string;
+
+start(() => {
+  const text = atob(PACKED_ENGINE);
+  const packed = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  return new WebAssembly.Module(gunzipSync(packed));
+});

@@ -6,4 +6,4 @@ import { start } from "./api.js";
 
 export { FLAG, HIDDEN, MINE, SAFE, advise, analyze, convert, explain, probabilities, query } from "./api.js";
 
-start(new WebAssembly.Module(readFileSync(new URL("mineproof.wasm", import.meta.url))));
+start(() => new WebAssembly.Module(readFileSync(new URL("./mineproof.wasm", import.meta.url))));
