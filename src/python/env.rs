@@ -31,6 +31,9 @@ enum StepEvent {
 #[pyo3(from_item_all)]
 struct Progress {
     number: u64,
+    /// A seed of its own, whose games it plays one after another.
+    #[pyo3(default)]
+    seed: Option<u64>,
     steps: usize,
     /// Whether its end has been reported.
     is_over: bool,
@@ -95,16 +98,33 @@ impl Games {
         }
     }
 
+    /// Starts game `number` in one place alone, of a `seed` of its own or else of the common one.
+    fn deal_one(&mut self, at: usize, seed: Option<u64>, number: u64) -> PyResult<()> {
+        let (referee, progress) =
+            self.games.get_mut(at).ok_or_else(|| PyValueError::new_err("no such game"))?;
+        *progress = Progress { number, seed, ..Progress::default() };
+        referee.deal(seed.unwrap_or(self.seed), number);
+        Ok(())
+    }
+
+    /// Starts the next game in one place alone.
+    fn deal_next(&mut self, at: usize) -> PyResult<()> {
+        let Progress { seed, number, .. } = self.games.get(at).map(|game| game.1).unwrap_or_default();
+        self.deal_one(at, seed, number.wrapping_add(if seed.is_some() { 1 } else { self.games.len() as u64 }))
+    }
+
     /// Clicks a cell in each game, by its row-by-row index. With `deal_again`, a game whose end has been
     /// reported is replaced by the next in place of being clicked. Extra risks are 0 unless `with_risks`.
+    /// A game is cut short after `most_steps`.
     fn step<'py>(
         &mut self,
         actions: PyReadonlyArray1<'py, i64>,
         deal_again: bool,
         with_risks: bool,
+        most_steps: usize,
     ) -> PyResult<Stepped<'py>> {
         let (py, actions) = (actions.py(), actions.as_array().to_vec());
-        let (seed, count, area) = (self.seed, self.games.len(), self.rules.board().grid().area());
+        let (count, area) = (self.games.len(), self.rules.board().grid().area());
         if actions.len() != count {
             let (given, width) = (actions.len(), self.layers()[2]);
             return Err(PyValueError::new_err(format!(
@@ -119,13 +139,10 @@ impl Games {
         }
         let (mut events, mut truncated, mut extra) = (vec![0; count], vec![false; count], vec![0.0; count]);
         py.detach(|| {
-            for (at, (referee, progress)) in self.games.iter_mut().enumerate() {
+            for at in 0..count {
+                let (referee, progress) = &mut self.games[at];
                 if progress.is_over && deal_again {
-                    *progress = Progress {
-                        number: progress.number.wrapping_add(count as u64),
-                        ..Progress::default()
-                    };
-                    referee.deal(seed, progress.number);
+                    self.deal_next(at)?;
                     events[at] = StepEvent::Dealt as u8;
                     continue;
                 }
@@ -142,10 +159,9 @@ impl Games {
                     State::Playing if opens => StepEvent::Opened,
                     State::Playing => StepEvent::Wasted,
                 };
-                // Play that wastes no click is over in fewer steps than there are cells.
                 progress.steps += 1;
                 let has_ended = referee.game().state() != State::Playing;
-                (events[at], truncated[at]) = (event as u8, !has_ended && progress.steps >= area);
+                (events[at], truncated[at]) = (event as u8, !has_ended && progress.steps >= most_steps);
                 progress.is_over = has_ended || truncated[at];
             }
             PyResult::Ok(())
@@ -200,7 +216,7 @@ impl Games {
         let mut restored = Self { seed, ..Self::undealt(rules, played.len()) };
         for ((referee, progress), (saved, moves)) in restored.games.iter_mut().zip(played) {
             *progress = saved;
-            referee.deal(seed, saved.number);
+            referee.deal(saved.seed.unwrap_or(seed), saved.number);
             for cell in moves {
                 let index = rules.board().grid().checked_index(cell.into())?;
                 if referee.can_open(index) {

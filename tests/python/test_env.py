@@ -100,3 +100,71 @@ def test_mistakes_are_named():
         env.step((1, 2))
     with pytest.raises(ValueError, match="'win'"):
         MinesweeperEnv(rewards={"win": 1})
+
+
+@pytest.mark.parametrize("topology", ["square", "hex"])
+def test_a_picture_shows_each_tile_in_a_way_of_its_own(topology):
+    env = gymnasium.make(NAME, board="7x6x8", topology=topology, render_mode="rgb_array")
+    check_env(env.unwrapped)
+    shift, looks = 8 * (topology == "hex"), {}
+    for seed in range(20):
+        tiles, picture = env.reset(seed=seed)[0], env.render()
+        assert (picture.shape, picture.dtype) == ((96, 112 + shift, 3), np.uint8)
+        for (row, col), tile in np.ndenumerate(tiles):
+            look = picture[16 * row :, 16 * col + row % 2 * shift :][:16, :16].tobytes()
+            assert looks.setdefault(tile, look) == look
+    assert len(set(looks.values())) == len(looks) >= 4
+    envs = gymnasium.make_vec(NAME, num_envs=2, board="7x6x8", topology=topology, render_mode="rgb_array")
+    envs.reset(seed=19)
+    assert len(envs.render()) == 2 and np.array_equal(envs.render()[0], picture)
+
+
+def test_seeds_of_any_size_repeat_and_differ():
+    def layout(env, seed):
+        env.reset(seed=seed)
+        return env.record["layout"] if isinstance(env, MinesweeperEnv) else env.records[0]["layout"]
+
+    env, envs = MinesweeperEnv(), MinesweeperVectorEnv(2)
+    seeds = [5, 2**64 - 1, 2**64 + 5, 2**127 + 5, env.np_random_seed]
+    layouts = [layout(env, seed) for seed in seeds]
+    assert layouts == [layout(envs, seed) for seed in seeds] and len(set(map(tuple, layouts))) == len(seeds)
+    assert layout(env, np.uint64(5)) == layout(envs, np.int32(5)) == layouts[0]
+
+
+@pytest.mark.parametrize("mode", list(gymnasium.vector.AutoresetMode))
+def test_with_a_seed_each_the_vector_plays_as_gymnasiums_own(mode):
+    options = {"num_envs": 3, "board": "6x5x4", "max_episode_steps": 3, "disable_env_checker": True}
+    ours = gymnasium.make_vec(NAME, autoreset_mode=mode, **options)
+    theirs = gymnasium.make_vec(
+        NAME, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **options
+    )
+    rng, cut_short = np.random.default_rng(0), 0
+    for seed in ([7, 2**100, 7], None):
+        assert np.array_equal(ours.reset(seed=seed)[0], theirs.reset(seed=seed)[0])
+        for _ in range(30):
+            actions = rng.integers(30, size=3)
+            (*found, info), (*expected, told) = ours.step(actions), theirs.step(actions)
+            assert all(map(np.array_equal, found[:3], expected[:3]))
+            # Gymnasium's time limit also calls a game truncated that ends on its last step.
+            assert np.array_equal(found[3], expected[3] & ~expected[2])
+            assert np.array_equal(info["game"], told["game"]) and ("final_obs" in info) == (
+                "final_obs" in told
+            )
+            assert all(map(np.array_equal, info.get("final_obs", []), told.get("final_obs", [])))
+            ended, cut_short = found[2] | found[3], cut_short + found[3].sum()
+            if mode == gymnasium.vector.AutoresetMode.DISABLED and ended.any():
+                assert np.array_equal(
+                    *(envs.reset(options={"reset_mask": ended})[0] for envs in (ours, theirs))
+                )
+        ours = copy.deepcopy(ours)
+    assert cut_short > 0
+
+
+def test_each_environment_can_be_given_its_game():
+    envs = MinesweeperVectorEnv(3, "beginner")
+    tiles, info = envs.reset(seed=2, options={"game": [9, 0, 4]})
+    assert np.array_equal(tiles, [mineproof.Game("beginner", 2, game).tiles for game in (9, 0, 4)])
+    assert info["game"].tolist() == [9, 0, 4]
+    assert envs.reset(options={"reset_mask": np.array([False, True, False])})[1]["game"].tolist() == [9, 3, 4]
+    with pytest.raises(ValueError, match="seed has 2 entries, for 3"):
+        envs.reset(seed=[1, 2])
