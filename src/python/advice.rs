@@ -7,6 +7,7 @@ use super::errors::{check, warn_if_rough};
 use super::interrupt::on_threads;
 use super::settings::{self, Argument, Keywords, Settings, taken};
 use super::{Pair, board, fraction, pair, result};
+use crate::formats::jsonl;
 use crate::play::{self, AdviceOptions, Effort};
 use crate::render::advice::AdviceReport;
 use crate::request::options::{ONLY, THREADS};
@@ -65,6 +66,7 @@ pub fn advise<'py>(
             advice.analysis.estimated_error(),
             report.json(),
             report.to_string(),
+            jsonl::to_line("board", &position),
         ),
     )
 }

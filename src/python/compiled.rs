@@ -11,7 +11,7 @@ use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 use super::errors::{contradiction, refuse_impossible};
 use super::interrupt::on_threads;
 use super::settings::{self, Argument, Keywords, Settings, taken};
-use super::{board, fraction, from_json, pickle, problem};
+use super::{board, fraction, from_json, pickle, problem, result};
 use crate::analysis::{self as engine, Distribution, Options, Scope};
 use crate::board::Grid;
 use crate::budget::Limit;
@@ -125,31 +125,38 @@ pub fn assumptions(given: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
     }
 }
 
+/// A dict that a notebook shows as a table, with a column for each of the `headings`.
 fn table<'py, T, Key: IntoPyObject<'py>>(
     py: Python<'py>,
+    headings: Vec<String>,
     table: &Distribution<T>,
     key: impl Fn(&T) -> PyResult<Key>,
-) -> PyResult<Bound<'py, PyDict>> {
+) -> PyResult<Bound<'py, PyAny>> {
     let rows = PyDict::new(py);
     for (outcome, chance) in table.outcomes().iter().zip(table.fractions()) {
         py.check_signals()?;
         rows.set_item(key(outcome)?, fraction(py, chance)?)?;
     }
-    Ok(rows)
+    result(py, "Table", (rows, headings))
 }
 
 #[pymethods]
 impl Compiled {
     /// The joint table of some cells: a dict from each combination of mines that can happen to its Fraction.
-    fn joint<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+    fn joint<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (py, cells) = (cells.py(), self.cells(cells)?);
-        table(py, &self.ask(py, |it| it.joint(cells.iter().copied()))?, |mines| PyTuple::new(py, mines))
+        let headings = cells.iter().map(|&cell| self.labels().name(cell)).collect();
+        table(py, headings, &self.ask(py, |it| it.joint(cells.iter().copied()))?, |mines| {
+            PyTuple::new(py, mines)
+        })
     }
 
     /// A dict from each number of mines that some cells can hold together to its Fraction.
-    fn mines_in<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+    fn mines_in<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let (py, cells) = (cells.py(), self.cells(cells)?);
-        table(py, &self.ask(py, |it| it.mines_in(cells.iter().copied()))?, |&mines| Ok(mines))
+        table(py, vec!["mines".into()], &self.ask(py, |it| it.mines_in(cells.iter().copied()))?, |&mines| {
+            Ok(mines)
+        })
     }
 
     /// Up to `most` different layouts; `layouts` says how many there are in all.

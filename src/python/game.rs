@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::settings::{self, Argument, Keywords, Settings, taken};
-use super::{Pair, batch, from_json, pair, pickle};
+use super::{Pair, batch, from_json, pair, pickle, result};
 use crate::board::{Position, Tile};
 use crate::formats::jsonl;
 use crate::lab::simulate::record_line;
@@ -98,7 +98,8 @@ impl Game {
     /// What the player sees, as a dict that `analyze`, `advise` and the rest take.
     #[getter]
     fn position<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        from_json(py, &jsonl::to_line(&format!("game-{}", self.dealt.2), self.game.position()))
+        let line = jsonl::to_line(&format!("game-{}", self.dealt.2), self.game.position());
+        result(py, "Position", (from_json(py, &line)?,))
     }
 
     /// The same as an H x W array: -1 on hidden cells, and otherwise the number that is shown.

@@ -9,7 +9,7 @@ use pyo3::types::PyDict;
 use super::errors::{in_keywords, refuse_impossible};
 use super::interrupt::{interruptible, on_threads};
 use super::settings::{self, Argument, Keywords, Settings, taken};
-use super::{board, from_json, game, problem};
+use super::{board, from_json, game, problem, result};
 use crate::analysis::Options;
 use crate::budget::Limit;
 use crate::error::{Error, Result};
@@ -74,7 +74,7 @@ pub fn generate<'py>(
     count: i64,
     seed: u64,
     options: Option<&Bound<'_, PyDict>>,
-) -> PyResult<Vec<Bound<'py, PyAny>>> {
+) -> PyResult<Bound<'py, PyAny>> {
     let keywords = Keywords(options);
     let family = family.map_or(Ok(Family::Played), |family| settings::choice("family", family))?;
     let (generator, numbers) = (generator(family, board, seed, &keywords)?, item_numbers(count, &keywords)?);
@@ -127,7 +127,8 @@ pub fn generate<'py>(
         )?,
         None => {}
     }
-    lines.iter().map(|line| from_json(py, line)).collect()
+    let position = |line: &String| result(py, "Position", (from_json(py, line)?,));
+    result(py, "Positions", (lines.iter().map(position).collect::<PyResult<Vec<_>>>()?,))
 }
 
 /// Draws layouts that fit a position, each exactly as likely as any other, as an N x H x W array that is

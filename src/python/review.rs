@@ -13,7 +13,7 @@ use super::settings::Keywords;
 use super::{board, name_of, result, to_json};
 use crate::analysis::Options;
 use crate::board::Record;
-use crate::formats::read_games;
+use crate::formats::{jsonl, read_games};
 use crate::play::{self, Effort, ReviewOptions};
 use crate::render::review::{ReviewReport, check_size, page};
 
@@ -73,5 +73,8 @@ pub fn review<'py>(
         board::warn(py, &format!("the {limit} limit was reached, so the review is not complete"))?;
     }
     let report = ReviewReport { name: "game", record: &record, review: &review };
-    result(py, "Review", (report.json(), report.to_string(), html.then(|| page(&[report.film()]))))
+    let mut end = record.start();
+    record.openings().iter().for_each(|opening| record.show(opening, &mut end));
+    let page = html.then(|| page(&[report.film()]));
+    result(py, "Review", (report.json(), report.to_string(), page, jsonl::to_line("game", &end)))
 }

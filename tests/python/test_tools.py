@@ -66,6 +66,7 @@ def test_the_examples_in_the_docs_are_true():
     pages = [
         page for page in (Path(__file__).parents[2] / "docs").glob("*.md") if "```pycon" in page.read_text()
     ]
+    pages.append(Path(__file__).parents[2] / "src" / "python" / "README.md")
     results = [
         doctest.testfile(str(page), module_relative=False, optionflags=doctest.ELLIPSIS) for page in pages
     ]

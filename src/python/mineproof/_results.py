@@ -3,13 +3,45 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from . import _notebook
 from ._native import save_failures
+
+
+class Position(dict[str, Any]):
+    """A JSON Lines position, which a notebook draws."""
+
+    def _repr_html_(self) -> str:
+        return _notebook.board(self)
+
+
+class Positions(list[Position]):
+    """A list of which a notebook draws the first few."""
+
+    def _repr_html_(self) -> str:
+        return _notebook.gallery(map(_notebook.board, self), len(self))
+
+
+class Table(dict[Any, Fraction]):
+    """A dict from each outcome to its chance, which a notebook shows as a table."""
+
+    def __init__(self, chances: Mapping[Any, Fraction], headings: Sequence[str] = ("outcome",)) -> None:
+        super().__init__(chances)
+        self._headings = headings
+
+    def _repr_html_(self) -> str:
+        rows = (
+            [*(outcome if isinstance(outcome, tuple) else [outcome]), _notebook.exactly(chance)]
+            for outcome, chance in self.items()
+        )
+        return _notebook.table([*self._headings, "chance"], rows, len(self))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -28,10 +60,14 @@ class Advice:
     estimated_error: float | None
     _json: str
     _text: str
+    _position: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `mineproof advise --json` prints."""
         return dict(json.loads(self._json))
+
+    def _repr_html_(self) -> str | None:
+        return self._position and _notebook.advice(json.loads(self._position), self.to_dict(), self._text)
 
     def __repr__(self) -> str:
         return self._text
@@ -101,6 +137,15 @@ class ProblemAnalysis(_Printed):
             raise ValueError("this was not counted exactly: for fractions, give arithmetic='exact'")
         return self._fractions
 
+    def _repr_html_(self) -> str | None:
+        chances = self._fractions or self.summary.get("probability")
+        if not chances:
+            return None
+        most = max(map(len, chances.values()))
+        headings = ["cell", *map(_notebook.mines, range(most))]
+        rows = ([cell, *map(_notebook.exactly, each)] for cell, each in chances.items())
+        return _notebook.paragraph(self._text.splitlines()[0]) + _notebook.table(headings, rows, len(chances))
+
 
 class Report(_Printed):
     """What a cross-check found. It is true if the solver passed, and `str()` shows each kind of failure."""
@@ -146,10 +191,21 @@ class Verification(_Printed):
 class Review(_Printed):
     """A game, graded. `str()` gives a table of its clicks."""
 
-    def __init__(self, json_line: str, text: str, html: str | None) -> None:
+    #: The position at which the game ended.
+    _end: str | None = None
+
+    def __init__(self, json_line: str, text: str, html: str | None, end: str) -> None:
         super().__init__(json_line, text)
         #: With `html=True`, a page that steps through the game.
         self.html = html
+        self._end = end
+
+    def _repr_html_(self) -> str:
+        shown = _notebook.review(json.loads(self._end or "null"), self.summary)
+        if self.html is None:
+            return shown
+        page = escape(self.html)
+        return f'{shown}<iframe srcdoc="{page}" title="The game" width="100%" height="620"></iframe>'
 
     @property
     def won(self) -> bool:
