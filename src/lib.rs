@@ -13,7 +13,7 @@
 //! # Ok::<(), mineproof::Error>(())
 //! ```
 
-// Some of what the core offers is used only by the faces.
+// Dead code is found by the build with every face. A build without the command leaves out some callers of living code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;

@@ -9,7 +9,27 @@ pub(crate) fn reserve<T>(buffer: &mut Vec<T>, extra: usize) -> Result<(), Limit>
     if buffer.capacity() - buffer.len() >= extra {
         return Ok(());
     }
-    buffer.try_reserve_exact(extra + buffer.len() / 8 + 1024).map_err(|_| Limit::Memory)
+    buffer.try_reserve_exact(extra + buffer.len() / 8 + 1024).map_err(|_| Limit::Memory)?;
+    #[cfg(target_os = "linux")]
+    use_huge_pages(buffer.as_ptr().addr(), buffer.capacity() * size_of::<T>());
+    Ok(())
+}
+
+/// Tables are read at random, and with ordinary pages most of those reads would first have to look up their page.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn use_huge_pages(start: usize, bytes: usize) {
+    const PAGE: usize = 4096;
+    if bytes >= 8 << 20 {
+        // SAFETY: this advice changes neither the contents of any memory nor whether it may be used, and a refusal is harmless.
+        unsafe {
+            libc::madvise(
+                std::ptr::without_provenance_mut(start / PAGE * PAGE),
+                bytes + start % PAGE,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
 }
 
 /// Makes `buffer` hold `len` copies of `value`.

@@ -1,6 +1,7 @@
 //! Carrying out a plan: joining tables of states, and recording the joins as a circuit.
 
 mod buckets;
+mod lookahead;
 mod prune;
 
 use buckets::Buckets;
@@ -68,7 +69,7 @@ struct JoinContext<'a> {
 
 impl JoinContext<'_> {
     fn key_bytes<K>(slots: &Slots) -> usize {
-        size_of::<K>() + if slots.words > 2 { 8 * slots.words + 16 } else { 0 }
+        size_of::<K>() + if slots.words > 8 { 8 * slots.words + 16 } else { 0 }
     }
 
     /// The memory that the circuit takes, with so many keys.
@@ -115,6 +116,7 @@ impl Builder {
             let possible = match self.slots.words {
                 1 => self.narrow.build(context, joins, watch),
                 2 => Tables::<[u64; 2]>::default().build(context, joins, watch),
+                3..=8 => Tables::<[u64; 8]>::default().build(context, joins, watch),
                 _ => Tables::<Vec<u64>>::default().build(context, joins, watch),
             }?;
             if !possible {

@@ -4,7 +4,7 @@ use super::slots::Slots;
 use crate::deduce::Network;
 use crate::plan::boundary::Touch;
 
-/// One word serves nearly every board, and two the widest that can be counted. A vector is for
+/// One word serves nearly every board, and two the widest that can be counted. More are for
 /// free-form rules, where one cell may be under any number of clues.
 pub(super) trait Key: Clone + Default + Send + Sync + PartialEq + AsRef<[u64]> + AsMut<[u64]> {
     fn zero(words: usize) -> Self;

@@ -76,8 +76,6 @@ pub(crate) struct Circuit {
     pub coefficients: usize,
     /// The most coefficients that the two children of a join can have.
     pub widest_join: usize,
-    /// The most states that a node has.
-    pub widest_table: usize,
     /// Multiplications in one upward pass.
     pub products: u64,
 }
@@ -203,7 +201,6 @@ impl Circuit {
         }
         let (mut at, mut products) = (0usize, 0u64);
         let mut widest = 0usize;
-        self.widest_table = 0;
         for node in &self.nodes {
             let start = at;
             for (offset, state) in node.states.range().enumerate() {
@@ -218,7 +215,6 @@ impl Circuit {
                 at = at.checked_add(len as usize).ok_or(Limit::Memory)?;
             }
             widest = widest.max(at - start);
-            self.widest_table = self.widest_table.max(node.states.len as usize);
         }
         (self.spans, self.coefficients, self.widest_join, self.products) =
             (spans, at, widest.saturating_mul(2), products);

@@ -10,5 +10,5 @@ mod total;
 pub(crate) use facts::{Facts, Halt};
 pub(crate) use grouping::{Grouper, Mark};
 pub(crate) use kind::Kind;
-pub(crate) use network::{Component, Demand, Network};
+pub(crate) use network::{Component, Demand, Network, Term};
 pub(crate) use total::{is_far_out, layout_with_total};

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::ring::{Limbs, Packed, Reconstruction, Ring, primes};
+use super::ring::{Alignment, HalfLine, Limbs, Line, Packed, Reconstruction, Ring, primes};
 use super::{InteriorWeights, Job, Meter, Numbers, Product, Sums, Wanted, Weight, fugacity, points};
 use crate::budget::{Budget, Limit};
 use crate::context::Context;
@@ -33,7 +33,7 @@ pub(super) fn evaluate(job: &Job, methods: &[Method], context: Context) -> Resul
     let large_number = interior.as_ref().map_or(0.0, |it| large_number_nanoseconds(it.binomial_bits));
     if let Some(interior) = &interior {
         // The weights can take long to make, and no result is smaller than they are.
-        let least = ExactJob { job: job.clone(), weights: &[], bits: interior.bits }.workload();
+        let least = job.workload(interior.bits);
         let quickest = least.quickest(methods, usize::MAX).map_or(0.0, |method| least.nanoseconds(method));
         if !least.affords(large_number.max(quickest), context) {
             return Ok(None);
@@ -44,14 +44,14 @@ pub(super) fn evaluate(job: &Job, methods: &[Method], context: Context) -> Resul
     }
     let parts = independent_parts(job, &weights, budget)?;
     let (mut nanoseconds, mut results, mut chosen) = (0.0, 0.0, Vec::with_capacity(parts.len()));
-    for work in parts.iter().map(ExactJob::workload) {
+    for work in parts.iter().map(|part| part.job.workload(part.bits)) {
         let method = work.quickest(methods, budget.memory);
         nanoseconds +=
             method.or(work.quickest(methods, usize::MAX)).map_or(f64::INFINITY, |it| work.nanoseconds(it));
         results += work.results * work.bits / 8.0;
         chosen.push(method.map(|method| (method, work)));
     }
-    if !(ExactJob { job: job.clone(), weights: &[], bits: 0.0 }).workload().affords(nanoseconds, context) {
+    if !job.workload(parts.iter().map(|part| part.bits).fold(0.0, f64::max)).affords(nanoseconds, context) {
         return Ok(None);
     }
     budget.require((results as usize).saturating_add(job.circuit.bytes()))?;
@@ -84,7 +84,7 @@ pub(crate) fn workload(job: &Job, budget: &Budget) -> Option<Workload> {
     let weights = interior.weights(&Budget::untimed(1 << 24)).ok()?;
     let mut parts = independent_parts(job, &weights, budget).ok()?;
     let bits = parts.drain(..).map(|part| part.bits).fold(0.0, f64::max);
-    Some(ExactJob { job: job.clone(), weights: &weights, bits }.workload())
+    Some(job.workload(bits))
 }
 
 /// With no total, components are independent, and each has its own denominator. Otherwise there is one part.
@@ -181,46 +181,15 @@ impl Sums {
 }
 
 impl ExactJob<'_> {
-    fn workload(&self) -> Workload {
-        let Job { circuit, nodes, window, wanted, .. } = &self.job;
-        let (first, roots) = (circuit.nodes[nodes.start].states.start as usize, circuit.roots(nodes));
-        let coefficients = circuit.spans[roots.end - 1].range().end - circuit.spans[first].at as usize;
-        let pairs = circuit.pair_starts[roots.end] - circuit.pair_starts[first];
-        Workload {
-            nodes: nodes.len() as f64,
-            // The values at points are placed by the states' own numbers.
-            states: roots.end as f64,
-            pairs: pairs.into(),
-            coefficients: coefficients as f64 + circuit.widest_join.min(coefficients) as f64,
-            products: if *nodes == circuit.all_nodes() { circuit.products as f64 } else { pairs.into() },
-            widest_states: 2.0 * circuit.widest_table as f64,
-            order: points::order(&self.job) as f64,
-            window: window.mines.len() as f64,
-            results: if *wanted == Wanted::Shares { nodes.len() / 2 } else { roots.len() } as f64,
-            bits: self.bits,
-        }
-    }
-
     fn run(&self, (method, work): (Method, Workload), context: Context) -> Result<Vec<BigUint>, Limit> {
-        let (budget, primes) = (context.budget, work.primes() as usize);
-        // Threads take whole passes while memory allows, and otherwise share each join.
-        let is_shared = context.parallel && work.nanoseconds(method) > 1e6;
-        let fitting = ((budget.memory as f64 - work.shared_bytes(method)) / work.bytes(method)) as usize;
-        let passes = match method {
-            Method::Residues(lanes) => primes.div_ceil(lanes),
-            Method::Points(lanes) => (primes * work.order as usize).div_ceil(lanes),
-            _ => 1,
-        };
-        let copies = if is_shared { threads::pool_size().min(fitting).min(passes).max(1) } else { 1 };
-        // In WebAssembly, a hard board needs more bytes than a word can count.
-        budget.require((work.shared_bytes(method) + copies as f64 * work.bytes(method)) as usize)?;
-        let meter =
-            &Meter::new(budget, is_shared && copies < threads::pool_size(), 3 * work.pairs as usize * passes);
+        let (budget, primes, passes) = (context.budget, work.primes() as usize, work.passes(method) as usize);
+        let (copies, meter) = Meter::for_method(&work, method, context)?;
+        let (meter, is_shared) = (&meter, copies > 1 || meter.parallel);
         let (primes, residues) = match (method, (self.bits / 64.0).ceil() as usize) {
-            (Method::Points(16), _) => points::residues::<8>(self, primes, copies, meter)?,
-            (Method::Points(_), _) => points::residues::<4>(self, primes, copies, meter)?,
-            (Method::Residues(8), _) => self.residues::<4>(passes, copies, meter)?,
-            (Method::Residues(_), _) => self.residues::<1>(passes, copies, meter)?,
+            (Method::Points(16), _) => points::residues::<8, Line>(self, primes, copies, meter)?,
+            (Method::Points(_), _) => points::residues::<4, HalfLine>(self, primes, copies, meter)?,
+            (Method::Residues(8), _) => self.residues::<4, HalfLine>(passes, copies, meter)?,
+            (Method::Residues(_), _) => self.residues::<1, u64>(passes, copies, meter)?,
             (_, 0 | 1) => return self.in_words::<1>(meter),
             (_, 2) => return self.in_words::<2>(meter),
             (_, 3) => return self.in_words::<3>(meter),
@@ -267,7 +236,7 @@ impl ExactJob<'_> {
     }
 
     /// Primes, two for each word of so many passes; and by prime, the residue of each result.
-    fn residues<const WORDS: usize>(
+    fn residues<const WORDS: usize, A: Alignment>(
         &self,
         passes: usize,
         copies: usize,
@@ -278,7 +247,7 @@ impl ExactJob<'_> {
             let (mut numbers, mut residues) = (Numbers::default(), Vec::new());
             for primes in primes.chunks(2 * WORDS) {
                 let results =
-                    self.in_ring(&Packed::<WORDS>::new(|lane| primes[lane]), meter, &mut numbers)?;
+                    self.in_ring(&Packed::<WORDS, A>::new(|lane| primes[lane]), meter, &mut numbers)?;
                 residues.extend(
                     (0..2 * WORDS).map(|lane| Vec::from_iter(results.iter().map(|it| it.lane(lane)))),
                 );

@@ -5,11 +5,13 @@ use super::job::Filling;
 use super::ring::Floats;
 use super::wide::Wide;
 use super::{
-    Count, FloatError, Job, Meter, Numbers, Sums, Wanted, Weight, Window, allowed_values, fugacity, rounding,
+    Count, FloatError, Job, Meter, Numbers, Sums, Wanted, Weight, Window, allowed_values, circle, fugacity,
+    rounding,
 };
 use crate::budget::Limit;
 use crate::circuit::mines_of;
 use crate::context::Context;
+use crate::plan::Method;
 use crate::problem::Domain;
 
 /// Counts of this many bits cannot overflow, and weights this large cannot underflow.
@@ -22,6 +24,8 @@ const MOST_BITS: f64 = 1.1e9;
 const TRIMMING: [f64; 2] = [1e-16, 1e-130];
 /// The most that trimming may add to the error bound.
 const TOLERABLE_LOSS: f64 = 1e-11;
+/// The most that complex points may.
+const TOLERABLE_ON_CIRCLE: f64 = 1e-7;
 
 #[derive(Debug, Default)]
 pub(crate) struct FloatBuffers {
@@ -56,6 +60,11 @@ pub(super) fn evaluate(
     } else {
         (0..network.groups.len()).map(|it| job.ways.bits(it)).sum()
     };
+    if job.workload(0.0).in_floats(context.budget.memory) == Method::Circle
+        && let Some(sums) = on_circle(job, context)?
+    {
+        return Ok(Some(sums));
+    }
     if bits <= PLAIN_BITS {
         let peak = window.nearest_inside(window.interior / 2);
         let weights = window.shares(1.0, peak);
@@ -64,7 +73,7 @@ pub(super) fn evaluate(
             // Nothing can underflow here, so a sum is zero only if it has no terms.
             let results = job.run((&Floats, meter), (weights, 0), &mut buffers.numbers)?;
             let roundings = 3.0 * window.mines.len() as f64
-                + rounding::roundings(job.circuit, &job.circuit.spans, &mut buffers.paths);
+                + rounding::roundings(job.circuit, |it| job.circuit.spans[it].len, &mut buffers.paths);
             let floated =
                 Floated { results, exponents: Vec::new(), fugacity: 1.0, peak, roundings, lost: 0.0 };
             return Ok(Some(floated.into_sums(job)));
@@ -90,6 +99,39 @@ pub(super) fn evaluate(
     }
     let weights = Job { wanted: Wanted::Weights, ..job.clone() };
     Ok((!weights.existence(context.budget)?.contains(&true)).then(Sums::default))
+}
+
+/// `None` unless the error is small, and every result that the clues allow is clear of it.
+pub(super) fn on_circle(job: &Job, context: Context) -> Result<Option<Sums>, Limit> {
+    let Job { network, window, circuit, .. } = job;
+    if circuit.roots(&job.nodes).len() > 1 || network.total.is_none() {
+        return Ok(None);
+    }
+    let (fugacity, _) = fugacity::centre(job, context.budget)?;
+    let peak = window.nearest_inside((f64::from(window.interior + 1) * fugacity / (1.0 + fugacity)) as u32);
+    let (copies, meter) = Meter::for_method(&job.workload(0.0), Method::Circle, context)?;
+    let Some((mut results, error)) =
+        circle::evaluate(job, (fugacity, &window.shares(fugacity, peak)), copies, &meter)?
+    else {
+        return Ok(None);
+    };
+    let lost = 2.0 * f64::from(network.most_mines() + 1) * error / results[0];
+    for (at, result) in results.iter_mut().enumerate() {
+        *result = if *result > error * if at == 1 || at == 2 { window.interior.into() } else { 1.0 } {
+            *result
+        } else {
+            0.0
+        };
+    }
+    let floated = Floated {
+        results,
+        exponents: Vec::new(),
+        fugacity,
+        peak,
+        roundings: 3.0 * window.mines.len() as f64,
+        lost,
+    };
+    Ok((!floated.has_unexplained_zero(job) && lost <= TOLERABLE_ON_CIRCLE).then(|| floated.into_sums(job)))
 }
 
 /// `None` if this much trimming loses too much.
@@ -128,7 +170,7 @@ fn in_bands(
     let is_tolerable =
         all != Wide::ZERO && (most / all).exponent < 0 && (most / all).scaled(0) <= TOLERABLE_LOSS;
     let steps = window.inside().map(|inside| inside.abs_diff(peak)).max().unwrap_or(0);
-    let roundings = 3.0 * f64::from(steps) + rounding::roundings(circuit, passes.spans, paths);
+    let roundings = 3.0 * f64::from(steps) + rounding::roundings(circuit, |it| passes.spans[it].len, paths);
     Ok(is_tolerable.then(|| Floated {
         lost: (most / all).scaled(0),
         results,

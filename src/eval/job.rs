@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::passes::{Numbers, Passes};
 use super::ring::{Existence, Ring};
-use super::{Count, Meter, Ways, Window};
+use super::{Count, Meter, Ways, Window, points};
 use crate::budget::{Budget, Limit};
 use crate::circuit::Circuit;
 use crate::deduce::Network;
+use crate::plan::Workload;
 
 /// What an evaluation yields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,56 +85,96 @@ impl<'a> Job<'a> {
         passes.up(self.nodes.clone(), |it| lift(self.ways.of(it.group, it.mines), it), values)
     }
 
-    /// After the pass up: all that is wanted. Shares start from `fewest` mines on a cell.
+    /// After the pass up: the sum of each row at each state of the root, or with no rows its coefficients.
     #[inline(always)]
-    pub fn results<R: Ring, const POINTS: bool>(
+    pub fn sums<R: Ring, const POINTS: bool>(
         &self,
         passes: &Passes<R, POINTS>,
-        (rows, fewest): (&Rows<R::Number>, u32),
-        lift: &impl Fn(Count, Filling) -> R::Number,
-        numbers: &mut Numbers<R::Number>,
-    ) -> Result<Vec<R::Number>, Limit> {
-        let (ring, roots) = (passes.ring, self.circuit.roots(&self.nodes));
+        rows: &Rows<R::Number>,
+        values: &[R::Number],
+    ) -> Vec<R::Number> {
         let mut results =
             Vec::with_capacity(if self.wanted == Wanted::Shares { self.nodes.len() + 4 } else { 1 });
-        for root in roots.clone().map(|state| passes.span(state)) {
-            let values = &numbers.values[passes.place(root)];
+        for root in self.circuit.roots(&self.nodes).map(|state| passes.span(state)) {
+            let values = &values[passes.place(root)];
             results.extend_from_slice(if rows.weights.is_empty() { values } else { &[] });
             for row in rows.weights.chunks(rows.mines.len()) {
                 let mut sum = R::Number::default();
                 for mines in root.low.max(rows.mines.start)..root.mines().end.min(rows.mines.end) {
-                    ring.add_product(
+                    let (value, weight) =
+                        (&values[(mines - root.low) as usize], &row[(mines - rows.mines.start) as usize]);
+                    passes.ring.add_product(&mut sum, value, weight);
+                }
+                results.push(sum);
+            }
+        }
+        results
+    }
+
+    /// After the pass down: adds the shares to the results. They start from `fewest` mines on a cell.
+    #[inline(always)]
+    pub fn add_shares<R: Ring, const POINTS: bool>(
+        &self,
+        passes: &Passes<R, POINTS>,
+        (weights, fewest): (&[R::Number], u32),
+        lift: &impl Fn(Count, Filling) -> R::Number,
+        results: &mut Vec<R::Number>,
+    ) {
+        for (group, states) in self.circuit.leaves(self.nodes.clone()) {
+            for value in fewest..=self.network.domain(group).most() {
+                let mut sum = R::Number::default();
+                for (state, mines) in states.clone() {
+                    let inside = lift(self.ways.with(group, mines, value), Filling { state, group, mines });
+                    passes.ring.add_product(
                         &mut sum,
-                        &values[(mines - root.low) as usize],
-                        &row[(mines - rows.mines.start) as usize],
+                        &weights[passes.place(passes.span(state)).start],
+                        &inside,
                     );
                 }
                 results.push(sum);
             }
         }
+    }
+
+    /// After the pass up with whole polynomials: all that is wanted.
+    #[inline(always)]
+    pub fn results<R: Ring>(
+        &self,
+        passes: &Passes<R>,
+        (rows, fewest): (&Rows<R::Number>, u32),
+        lift: &impl Fn(Count, Filling) -> R::Number,
+        numbers: &mut Numbers<R::Number>,
+    ) -> Result<Vec<R::Number>, Limit> {
+        let mut results = self.sums(passes, rows, &numbers.values);
         if self.wanted == Wanted::Shares {
             let weight = |mines: u32| match rows.mines.contains(&mines) {
                 true => rows.weights[(mines - rows.mines.start) as usize].clone(),
                 false => R::Number::default(),
             };
             passes.down(self.nodes.clone(), weight, numbers)?;
-            for (group, states) in self.circuit.leaves(self.nodes.clone()) {
-                for value in fewest..=self.network.domain(group).most() {
-                    let mut sum = R::Number::default();
-                    for (state, mines) in states.clone() {
-                        let inside =
-                            lift(self.ways.with(group, mines, value), Filling { state, group, mines });
-                        ring.add_product(
-                            &mut sum,
-                            &numbers.values[passes.place(passes.span(state)).start],
-                            &inside,
-                        );
-                    }
-                    results.push(sum);
-                }
-            }
+            self.add_shares(passes, (&numbers.values, fewest), lift, &mut results);
         }
         Ok(results)
+    }
+
+    /// Its sizes, if its numbers have so many bits.
+    pub fn workload(&self, bits: f64) -> Workload {
+        let Self { circuit, nodes, window, wanted, .. } = self;
+        let (first, roots) = (circuit.nodes[nodes.start].states.start as usize, circuit.roots(nodes));
+        let coefficients = circuit.spans[roots.end - 1].range().end - circuit.spans[first].at as usize;
+        let pairs = circuit.pair_starts[roots.end] - circuit.pair_starts[first];
+        Workload {
+            nodes: nodes.len() as f64,
+            // The values at points are placed by the states' own numbers.
+            states: roots.end as f64,
+            pairs: pairs.into(),
+            coefficients: coefficients as f64 + circuit.widest_join.min(coefficients) as f64,
+            products: if *nodes == circuit.all_nodes() { circuit.products as f64 } else { pairs.into() },
+            order: points::order(self).into(),
+            window: window.mines.len() as f64,
+            results: if *wanted == Wanted::Shares { nodes.len() / 2 } else { roots.len() } as f64,
+            bits,
+        }
     }
 
     /// Both passes with whole polynomials, given the weights for the window.

@@ -4,6 +4,7 @@
 
 mod bands;
 pub(crate) mod binomial;
+mod circle;
 mod exact;
 mod float;
 pub(crate) mod fugacity;
@@ -15,6 +16,7 @@ mod ring;
 mod rounding;
 #[cfg(test)]
 mod tests;
+mod uses;
 mod ways;
 mod weight;
 mod wide;

@@ -4,15 +4,13 @@ use std::ops::Range;
 
 use super::job::Filling;
 use super::meter::{Meter, Unreported};
-use super::ring::Ring;
+use super::ring::{Ring, fetching_ahead};
 use crate::budget::Limit;
 use crate::circuit::{Circuit, Node, NodeKind, Span};
 use crate::memory::{reserve, reserve_filled};
-use crate::simd::{prefetch, vectorised_for};
+use crate::simd::vectorised_for;
 use crate::threads;
 
-/// The values of the larger child lie in no order, so at points they are fetched so many pairs ahead.
-const AHEAD: usize = 24;
 /// A join is shared between threads if it has this many coefficients, in pieces of about half that.
 const PARALLEL_COEFFICIENTS: usize = 1 << 13;
 
@@ -84,13 +82,6 @@ impl<'a, R: Ring, const POINTS: bool> Passes<'a, R, POINTS> {
             [] => 0,
             exponents => exponents[left as usize] + exponents[right as usize] - exponents[state],
         }
-    }
-
-    /// The pairs that come some way after those of a state.
-    #[inline(always)]
-    fn ahead(&self, state: usize) -> &[[u32; 2]] {
-        let [start, end] = [state, state + 1].map(|it| self.circuit.pair_starts[it] as usize + AHEAD);
-        self.circuit.pairs.get(start..end).unwrap_or_default()
     }
 
     /// Computes every state's polynomial, from the values of the leaves.
@@ -176,11 +167,18 @@ impl<'a, R: Ring, const POINTS: bool> Passes<'a, R, POINTS> {
         tally: &mut Unreported,
     ) -> Result<(), Limit> {
         if POINTS {
+            let pairs = &self.circuit.pairs[..];
             for (state, sum) in states.zip(out) {
-                self.ahead(state).iter().for_each(|&[left, _]| prefetch(children, left as usize));
-                let pairs = self.circuit.pairs_of(state);
-                *sum = self.ring.sum_of_products(pairs, children);
-                tally.add(self.meter, pairs.len(), 1)?;
+                let [start, end] = [state, state + 1].map(|it| self.circuit.pair_starts[it] as usize);
+                *sum = self.ring.sum_of_products(
+                    end - start,
+                    #[inline(always)]
+                    |at| {
+                        let (left, right) = fetching_ahead(pairs, start + at, children);
+                        [left, &children[right]]
+                    },
+                );
+                tally.add(self.meter, end - start, 1)?;
             }
             return Ok(());
         }
@@ -202,7 +200,9 @@ impl<'a, R: Ring, const POINTS: bool> Passes<'a, R, POINTS> {
         }
         Ok(())
     }
+}
 
+impl<R: Ring> Passes<'_, R> {
     /// Given the weight of each number of mines at the root, replaces the value of each state by the weight of all that
     /// completes it to a layout. By then nothing needs the value.
     pub fn down(
@@ -267,33 +267,6 @@ impl<'a, R: Ring, const POINTS: bool> Passes<'a, R, POINTS> {
         tally: &mut Unreported,
     ) -> Result<(), Limit> {
         let sides = usize::from(to_left.is_some()) + usize::from(to_right.is_some());
-        if POINTS {
-            for state in node.states.range() {
-                for &[left, _] in self.ahead(state) {
-                    prefetch(values, left as usize);
-                    to_left.iter().for_each(|out| prefetch(out, (left as usize).wrapping_sub(starts[0])));
-                }
-                let (weight, pairs) = (values[state].clone(), self.circuit.pairs_of(state));
-                for &[left, right] in pairs {
-                    if let Some(out) = &mut to_left {
-                        self.ring.add_product(
-                            &mut out[left as usize - starts[0]],
-                            &weight,
-                            &values[right as usize],
-                        );
-                    }
-                    if let Some(out) = &mut to_right {
-                        self.ring.add_product(
-                            &mut out[right as usize - starts[1]],
-                            &weight,
-                            &values[left as usize],
-                        );
-                    }
-                }
-                tally.add(self.meter, sides * pairs.len(), 1)?;
-            }
-            return Ok(());
-        }
         for state in node.states.range() {
             let extent = self.extents[state];
             if extent.len == 0 {

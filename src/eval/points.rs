@@ -6,8 +6,9 @@
 
 use super::exact::{ExactJob, Residues};
 use super::job::{Filling, Rows};
-use super::ring::{Packed, Ring, power, primes, root_of_unity};
-use super::{Count, Job, Meter, Numbers, Passes};
+use super::ring::{Alignment, Packed, PointRing, Ring, power, primes, root_of_unity};
+use super::uses::Uses;
+use super::{Count, Job, Meter, Passes, Wanted};
 use crate::budget::Limit;
 use crate::threads;
 
@@ -18,7 +19,7 @@ pub(super) fn order(job: &Job) -> u32 {
 }
 
 /// Runs a job modulo so many primes, with two points for each word in a pass, and `copies` passes at once.
-pub(super) fn residues<const WORDS: usize>(
+pub(super) fn residues<const WORDS: usize, A: Alignment>(
     exact: &ExactJob,
     count: usize,
     copies: usize,
@@ -33,12 +34,17 @@ pub(super) fn residues<const WORDS: usize>(
         sums.resize(sums.len().max(terms.len()), 0);
         sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = (*sum + term) % primes[prime]);
     };
+    let uses = if job.wanted == Wanted::Shares {
+        Uses::new(job.circuit, job.nodes.clone(), meter)?
+    } else {
+        Uses::default()
+    };
     let in_turn = |points: &[(usize, u32)]| {
-        let (mut numbers, mut sums) = (Numbers::default(), vec![Vec::new(); count]);
+        let (mut values, mut sums) = (Vec::new(), vec![Vec::new(); count]);
         for points in points.chunks(2 * WORDS) {
             // Lanes that are left over repeat a point, and are not added.
             let point = |lane: usize| points[lane % points.len()];
-            let ring = Packed::<WORDS>::new(|lane| primes[point(lane).0]);
+            let ring = Packed::<WORDS, A>::new(|lane| primes[point(lane).0]);
             let lanes = |value: &dyn Fn(u32, u32, u32) -> u32| {
                 ring.of(|lane| value(roots[point(lane).0], point(lane).1, primes[point(lane).0]))
             };
@@ -53,7 +59,8 @@ pub(super) fn residues<const WORDS: usize>(
                     &lanes(&|_, _, prime| power(order, prime - 2, prime)),
                 ),
             };
-            let results = pass(job, (&ring, meter), (place, 1), exact.weights_in(&ring), &mut numbers)?;
+            let (_, results) =
+                pass(job, (&ring, &uses, meter), (place, 1), exact.weights_in(&ring), &mut values)?;
             for (lane, &(prime, _)) in points.iter().enumerate() {
                 add(&mut sums[prime], prime, &mut results.iter().map(|it| it.lane(lane)));
             }
@@ -71,21 +78,21 @@ pub(super) fn residues<const WORDS: usize>(
 }
 
 /// Where a pass evaluates.
-struct Place<N> {
-    point: N,
-    inverse: N,
+pub(super) struct Place<N> {
+    pub point: N,
+    pub inverse: N,
     /// What the point's value weighs in the window's first coefficient.
-    first: N,
+    pub first: N,
 }
 
-/// What one pass adds to each of the job's results.
-fn pass<R: Ring>(
+/// The value of the root's last state, and what the pass adds to each of the job's results.
+pub(super) fn pass<R: PointRing>(
     job: &Job,
-    (ring, meter): (&R, &Meter),
+    (ring, uses, meter): (&R, &Uses, &Meter),
     (Place { point, inverse, first }, fewest): (Place<R::Number>, u32),
     weights: Vec<R::Number>,
-    numbers: &mut Numbers<R::Number>,
-) -> Result<Vec<R::Number>, Limit> {
+    values: &mut Vec<R::Number>,
+) -> Result<(R::Number, Vec<R::Number>), Limit> {
     let powers = |first: R::Number, step: &R::Number, count: usize| {
         Vec::from_iter(std::iter::successors(Some(first), |it| Some(ring.product(it, step))).take(count))
     };
@@ -104,6 +111,13 @@ fn pass<R: Ring>(
         ring.product(&ring.lift(count), &powers[job.circuit.spans[it.state].low as usize])
     };
     let passes = Passes::<R, true>::new(ring, job.circuit, &job.nodes, meter);
-    job.up(&passes, &lift, &mut numbers.values)?;
-    job.results(&passes, (&Rows { mines: 0..1, weights }, fewest), &lift, numbers)
+    job.up(&passes, &lift, values)?;
+    let (rows, root) = (Rows { mines: 0..1, weights }, values.len() - 1);
+    let (mut results, value) =
+        (job.sums(&passes, &rows, values), std::mem::replace(&mut values[root], rows.weights[0].clone()));
+    if job.wanted == Wanted::Shares {
+        uses.down(ring, meter, values)?;
+        job.add_shares(&passes, (values, fewest), &lift, &mut results);
+    }
+    Ok((value, results))
 }

@@ -3,7 +3,7 @@
 //! Every result is a sum of positive terms. If no term has been through more than n roundings,
 //! the sum is within a factor `1 +/- n u / (1 - n u)` of the truth, where u is 2^-53.
 
-use crate::circuit::{Circuit, NodeKind, Span};
+use crate::circuit::{Circuit, NodeKind};
 
 const UNIT: f64 = f64::EPSILON / 2.0;
 
@@ -11,14 +11,18 @@ const UNIT: f64 = f64::EPSILON / 2.0;
 ///
 /// A term is a product over the whole tree, so the roundings of the upward pass add up over all
 /// nodes. Those of the downward pass add up along one path.
-pub(super) fn roundings(circuit: &Circuit, spans: &[Span], below: &mut Vec<(f64, f64)>) -> f64 {
+pub(super) fn roundings(
+    circuit: &Circuit,
+    length: impl Fn(usize) -> u32,
+    below: &mut Vec<(f64, f64)>,
+) -> f64 {
     // By node: its longest polynomial, and the most roundings on a path down from it.
     below.clear();
     let mut upward = 0.0;
     for node in &circuit.nodes {
         let (mut longest, mut most_pairs) = (0, 0);
         for state in node.states.range() {
-            longest = longest.max(spans[state].len);
+            longest = longest.max(length(state));
             most_pairs = most_pairs.max(circuit.pair_starts[state + 1] - circuit.pair_starts[state]);
         }
         let path = match node.kind {

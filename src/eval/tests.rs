@@ -7,8 +7,8 @@ use crate::query::{Piece, Question};
 use crate::solve::Counter;
 use crate::solve::tests::problems::{lattices, tangles};
 
-/// Evaluates each piece in every way, and counts those that have layouts.
-struct EveryMethod(usize);
+/// Evaluates each piece in every way, and counts those that have layouts, and those of them that suit complex points.
+struct EveryMethod(usize, usize);
 
 impl Question for EveryMethod {
     fn ask(&mut self, piece: &mut Piece, context: Context) -> Result<(), Limit> {
@@ -38,11 +38,16 @@ impl Question for EveryMethod {
                 "{methods:?}"
             );
         }
-        let found = float::evaluate(&job, piece.floats, context)?.unwrap();
-        let FloatError { of_shares, of_weight } = found.error.unwrap();
-        assert!(found.possible == truth.possible && of_shares < 1e-9 && of_weight < 1e-9);
-        assert!(shares(&found).into_iter().zip(shares(&truth)).all(|(a, b)| (a - b).abs() <= of_shares));
-        assert!((weight(&found).ln() - weight(&truth).ln()).abs() <= of_weight + 1e-15 * weight(&truth).ln());
+        let on_circle = float::on_circle(&job, context)?;
+        self.1 += usize::from(on_circle.is_some());
+        for found in on_circle.into_iter().chain([float::evaluate(&job, piece.floats, context)?.unwrap()]) {
+            let FloatError { of_shares, of_weight } = found.error.unwrap();
+            assert!(found.possible == truth.possible && of_shares < 1e-8 && of_weight < 1e-8);
+            assert!(shares(&found).into_iter().zip(shares(&truth)).all(|(a, b)| (a - b).abs() <= of_shares));
+            assert!(
+                (weight(&found).ln() - weight(&truth).ln()).abs() <= of_weight + 1e-15 * weight(&truth).ln()
+            );
+        }
         self.0 += 1;
         Ok(())
     }
@@ -50,13 +55,13 @@ impl Question for EveryMethod {
 
 #[test]
 fn every_method_gives_the_same_sums() {
-    let (budget, mut question) = (&Budget::untimed(1 << 30), EveryMethod(0));
+    let (budget, mut question) = (&Budget::untimed(1 << 30), EveryMethod(0, 0));
     for (case, problem) in tangles(0..120).chain(lattices(15)).enumerate() {
         Counter::default()
             .ask(&problem, None, &mut question, Context { parallel: case % 3 == 0, ..Context::exact(budget) })
             .unwrap();
     }
-    assert!(question.0 > 150, "{}", question.0);
+    assert!(question.0 > 150 && question.1 > 40, "{} and {}", question.0, question.1);
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! The sizes of a join's tables, estimated without building them, and what they cost. Each clue is taken alone, so the
-//! sizes are upper bounds, or nearly.
+//! The sizes of a join's tables, estimated without building them, and what they cost.
 //!
-//! Only the basic float operations are used, so that every platform makes the same plan.
+//! Each clue is taken alone. A state with unlikely partial sums is seldom live, so an ordinary clue does not count for the
+//! number of its sums, but for their *perplexity*: e to the power of their entropy. Every platform rounds these floats
+//! alike, and so makes the same plan.
 
 use std::iter::Sum;
 use std::ops::AddAssign;
+use std::sync::LazyLock;
 
 use super::boundary::{self, Touch};
 use super::price;
@@ -12,6 +14,35 @@ use crate::deduce::{Component, Demand, Network};
 
 /// Estimates stop growing here, so that sums of them stay finite.
 const BEYOND_REACH: f64 = 1e100;
+/// Up to so many mines, a wide count is made at points, where the length of a polynomial plays no part.
+const POINTS_CAPACITY: u32 = 2000;
+/// Perplexities are known for clues of fewer cells than this.
+const SMALL_ROOM: usize = 9;
+
+/// By a clue's room and its sum, and then by its room in two sets: the perplexity of its partial sum in the first, if the
+/// second is empty; and otherwise that of the pair of partial sums, over those of each alone.
+type Perplexities = [[[[f32; SMALL_ROOM]; SMALL_ROOM]; SMALL_ROOM]; SMALL_ROOM];
+
+static PERPLEXITIES: LazyLock<Perplexities> = LazyLock::new(|| {
+    let ways = |n: usize, k: usize| {
+        if k > n { 0.0 } else { (0..k).fold(1.0, |ways, at| ways * (n - at) as f32 / (at + 1) as f32) }
+    };
+    let mut table = [[[[1.0; SMALL_ROOM]; SMALL_ROOM]; SMALL_ROOM]; SMALL_ROOM];
+    for (room, sum) in (0..SMALL_ROOM).flat_map(|room| (0..=room).map(move |sum| (room, sum))) {
+        // The entropy of a split is what its parts' own arrangements leave of the entropy of the whole.
+        let arranged = |cells: usize| {
+            (0..=sum.min(cells))
+                .map(|it| ways(cells, it) * ways(room - cells, sum - it) * libm::logf(ways(cells, it)))
+                .sum::<f32>()
+        };
+        let arranged = Vec::from_iter((0..=room).map(|cells| libm::expf(arranged(cells) / ways(room, sum))));
+        let of = |a: usize, b: usize| ways(room, sum) / (arranged[a] * arranged[b] * arranged[room - a - b]);
+        for (a, b) in (0..=room).flat_map(|a| (0..=room - a).map(move |b| (a, b))) {
+            table[room][sum][a][b] = if b == 0 { of(a, 0) } else { of(a, b) / (of(a, 0) * of(b, 0)) };
+        }
+    }
+    table
+});
 
 /// What is expected of a join, a tree or a whole plan.
 #[derive(Debug, Clone, Copy, Default)]
@@ -19,6 +50,8 @@ pub(crate) struct Cost {
     pub pairs: f64,
     pub nanoseconds: f64,
     pub bytes: f64,
+    /// What the search for a plan makes least. The largest estimates are the least sure, so here they count for less.
+    pub score: f64,
     /// The most clues open at any node.
     pub width: usize,
 }
@@ -28,6 +61,7 @@ impl AddAssign for Cost {
         self.pairs += other.pairs;
         self.nanoseconds += other.nanoseconds;
         self.bytes += other.bytes;
+        self.score += other.score;
         self.width = self.width.max(other.width);
     }
 }
@@ -59,11 +93,22 @@ pub(super) struct CostModel<'a> {
     pub network: &'a Network,
     /// Where clues far outnumber groups, a few groups fix the sums of many clues, so the rim is worth following.
     is_dense: bool,
+    perplexities: &'static Perplexities,
 }
 
 impl<'a> CostModel<'a> {
     pub fn new(network: &'a Network, component: &Component) -> Self {
-        Self { network, is_dense: 2 * component.clues.len() > 3 * component.groups.len() }
+        Self {
+            network,
+            is_dense: 2 * component.clues.len() > 3 * component.groups.len(),
+            perplexities: &PERPLEXITIES,
+        }
+    }
+
+    #[inline]
+    fn perplexity(self, demand: Demand, a: u32, b: u32) -> Option<f64> {
+        let table = self.perplexities.get(demand.room as usize).filter(|_| demand.is_exact())?;
+        Some(table[demand.most as usize][a as usize][b as usize].into())
     }
 
     fn fillings(self, group: usize) -> f64 {
@@ -92,7 +137,11 @@ impl<'a> CostModel<'a> {
             (&left.boundary, &right.boundary),
             &mut union.boundary,
             |clue, a, b| {
-                pairs *= share_that_fits(self.network.demands[clue as usize], a, b);
+                // Where a clue allows several sums, every pair must be tried.
+                let demand = self.network.demands[clue as usize];
+                pairs *= self
+                    .perplexity(demand, a, b)
+                    .unwrap_or_else(|| if demand.is_exact() { share_that_fits(demand, a, b) } else { 1.0 });
             },
         );
         union.fillings = left.fillings * right.fillings;
@@ -106,9 +155,15 @@ impl<'a> CostModel<'a> {
         let spread = (union.groups / 8.0).min(6.0 * union.groups.sqrt());
         union.length = if self.network.total.is_some() { 1.0 + spread } else { 1.0 };
         let pairs = pairs.max(union.states);
-        let (nanoseconds, bytes) =
-            price::of_join(pairs, union.states, [left.length, right.length, union.length]);
-        Cost { pairs, nanoseconds, bytes, width: union.boundary.len() }
+        let lengths = match self.network.capacity {
+            capacity @ ..POINTS_CAPACITY if self.network.total.is_some() => {
+                [1.0 + f64::from(capacity) / 32.0; 3]
+            }
+            _ => [left.length, right.length, union.length],
+        };
+        let (nanoseconds, bytes) = price::of_join(pairs, union.states, lengths);
+        let score = nanoseconds / nanoseconds.sqrt().sqrt();
+        Cost { pairs, nanoseconds, bytes, score, width: union.boundary.len() }
     }
 
     fn find_rim(self, left: &Table, right: &Table, Table { boundary, rim, fillings, .. }: &mut Table) {
@@ -122,7 +177,10 @@ impl<'a> CostModel<'a> {
     /// The combinations of partial sums that a boundary allows.
     #[inline]
     pub fn combinations(self, boundary: &[Touch]) -> f64 {
-        let sums = |touch: &Touch| f64::from(sums(self.network.demands[touch.clue as usize], touch.inside));
+        let sums = |touch: &Touch| {
+            let demand = self.network.demands[touch.clue as usize];
+            self.perplexity(demand, touch.inside, 0).unwrap_or_else(|| sums(demand, touch.inside).into())
+        };
         boundary.iter().map(sums).product()
     }
 }

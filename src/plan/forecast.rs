@@ -23,7 +23,7 @@ pub(crate) struct Exponents {
 
 impl Default for Exponents {
     fn default() -> Self {
-        Self { found: 0.81, live: 0.74 }
+        Self { found: 0.84, live: 0.79 }
     }
 }
 
@@ -99,7 +99,6 @@ impl<'a> Forecaster<'a> {
             pairs,
             coefficients: (states + widest * 2.0 / 3.0) * length,
             products: pairs * length * 1.3,
-            widest_states: widest * 2.0 / 3.0,
             order: (0.6 * totals + 0.5 * window).min(totals),
             window,
             results: groups,
@@ -114,7 +113,7 @@ impl<'a> Forecaster<'a> {
         let memory = context.budget.memory;
         let exact = work.quickest(&Method::EXACT, memory).or(work.quickest(&Method::EXACT, usize::MAX));
         let exact = exact.filter(|&it| work.affords(work.nanoseconds(it), context));
-        let method = exact.unwrap_or(Method::Bands);
+        let method = exact.unwrap_or_else(|| work.in_floats(memory));
         let bytes = (BUILDING_BYTES * work.pairs).max(work.shared_bytes(method) + work.bytes(method));
         let building = PAIR_NANOSECONDS * found + GROUP_NANOSECONDS * self.network.groups.len() as f64;
         // Slices repeat each other's work: the more so, the further they must shrink.

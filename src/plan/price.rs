@@ -11,8 +11,12 @@ pub(super) const GROUP_NANOSECONDS: f64 = 1500.0;
 pub(super) const PAIR_BYTES: f64 = 8.0;
 pub(super) const STATE_BYTES: f64 = 16.0;
 pub(super) const BUILDING_BYTES: f64 = 24.0;
-/// `auto` is exact for so long: as a rule, and where exact answers are preferred.
+/// `auto` is exact for so long: as a rule, and at most.
 const EXACT_NANOSECONDS: [f64; 2] = [2e9, 3e10];
+/// Between the two, it is exact for so long for each pair, since floats too must build the circuit.
+const EXACT_PAIR_NANOSECONDS: f64 = 600.0;
+/// Fractions of more bits than this are read by nobody, so the longer they are, the less they are waited for.
+const READABLE_BITS: f64 = 1000.0;
 /// Points need primes that are one more than a multiple of their order. Up to so many points in all, there are
 /// several times as many such primes as are needed.
 const MOST_POINTS: f64 = 1e5;
@@ -41,6 +45,8 @@ pub(crate) enum Method {
     Points(usize),
     /// A polynomial of floats, without its far tails.
     Bands,
+    /// Its values at four complex points at a time, in floats.
+    Circle,
 }
 
 impl Method {
@@ -59,8 +65,6 @@ pub(crate) struct Workload {
     /// The polynomials' coefficients, with room for those of the widest join again.
     pub coefficients: f64,
     pub products: f64,
-    /// Of the children of the widest join.
-    pub widest_states: f64,
     /// The points needed for each prime, and the numbers of mines that the total leaves possible for the circuit.
     pub order: f64,
     pub window: f64,
@@ -74,14 +78,28 @@ impl Workload {
         (self.bits / Method::PRIME_BITS).ceil().max(1.0)
     }
 
-    /// The bytes of the circuit, and of the results, each of which is held as residues and as an integer.
+    /// How many times the method goes up and down the circuit.
+    pub fn passes(&self, method: Method) -> f64 {
+        match method {
+            Method::Words | Method::Bands => 1.0,
+            Method::Residues(lanes) => (self.primes() / lanes as f64).ceil(),
+            Method::Points(lanes) => (self.primes() * self.order / lanes as f64).ceil(),
+            Method::Circle => ((self.order + 1.0) / 8.0).ceil(),
+        }
+    }
+
+    /// The bytes of the circuit, which points need sorted both ways; and of the results, each of which is held as residues
+    /// and as an integer.
     pub fn shared_bytes(&self, method: Method) -> f64 {
-        let results = if method == Method::Bands {
-            0.0
-        } else {
-            (self.results + self.window) * (self.bits * 0.28 + 64.0)
+        let results = (self.results + self.window) * (self.bits * 0.28 + 64.0);
+        let uses = PAIR_BYTES * (self.pairs + self.states) + 100.0 * self.nodes;
+        let besides = match method {
+            Method::Bands => 0.0,
+            Method::Circle => uses + 128.0 * self.results * self.passes(method),
+            Method::Points(_) => uses + results,
+            _ => results,
         };
-        PAIR_BYTES * self.pairs + STATE_BYTES * self.states + results
+        PAIR_BYTES * self.pairs + STATE_BYTES * self.states + besides
     }
 
     /// The bytes that each thread needs for its numbers.
@@ -89,7 +107,8 @@ impl Workload {
         match method {
             Method::Words => self.coefficients * 8.0 * (self.bits / 64.0).ceil().max(1.0),
             Method::Residues(lanes) => self.coefficients * 4.0 * lanes as f64,
-            Method::Points(lanes) => (self.states + self.widest_states) * 4.0 * lanes as f64,
+            Method::Points(lanes) => self.states * 4.0 * lanes as f64,
+            Method::Circle => self.states * 64.0,
             Method::Bands => 28.0 * self.states + 8.0 * self.coefficients.min(40.0 * self.states),
         }
     }
@@ -97,19 +116,28 @@ impl Workload {
     /// It is infinite for a method that cannot do the work.
     pub fn nanoseconds(&self, method: Method) -> f64 {
         let polynomials = 40.0 * self.pairs + 5.0 * self.products;
+        // Sorting the pairs costs about as much as two passes.
+        let at_points = |lanes: usize| {
+            let each =
+                (3.0 + lanes as f64 / 3.0) * (self.pairs + self.states) + 150.0 * (self.nodes + self.window);
+            (self.passes(method) + 2.0) * each
+        };
         let passes = match method {
-            Method::Bands => return 20.0 * self.pairs + 1.6 * self.products.min(150.0 * self.pairs),
+            Method::Bands => return 30.0 * self.pairs + 1.6 * self.products.min(150.0 * self.pairs),
+            Method::Circle => return at_points(16),
             Method::Words if self.bits > 256.0 => f64::INFINITY,
             Method::Words => (self.bits / 300.0).max(0.25) * polynomials,
-            Method::Residues(lanes) => (self.bits / Method::PRIME_BITS / lanes as f64).max(1.0) * polynomials,
+            Method::Residues(_) => self.passes(method) * polynomials,
             Method::Points(_) if self.primes() * self.order > MOST_POINTS => f64::INFINITY,
-            Method::Points(lanes) => {
-                let each = (2.0 + lanes as f64 / 8.0) * (self.pairs + self.states)
-                    + 30.0 * (self.nodes + self.window);
-                (self.primes() * self.order / lanes as f64).ceil() * each + self.primes() * 20_000.0
-            }
+            Method::Points(lanes) => at_points(lanes) + self.primes() * 20_000.0,
         };
         passes + (self.results + self.window) * (self.bits / 56.0).powi(2)
+    }
+
+    /// The quickest method in floats that fits, or else the one that is best to slice.
+    pub fn in_floats(&self, memory: usize) -> Method {
+        let methods = &[Method::Bands, Method::Circle];
+        self.quickest(methods, memory).or(self.quickest(methods, usize::MAX)).unwrap_or(Method::Bands)
     }
 
     pub fn fits(&self, method: Method, memory: usize) -> bool {
@@ -123,14 +151,17 @@ impl Workload {
         usable.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(method, _)| method)
     }
 
-    /// Whether the arithmetic that was asked for allows an exact count of so long. `auto` does if that takes seconds, or
-    /// on a large circuit not much longer than building it; and for a minute where floats would not fit.
+    /// Whether the arithmetic that was asked for allows an exact count of so long. `auto` does if that takes seconds; and
+    /// for up to a minute if the circuit is large, fractions are preferred, or floats would not fit.
     pub fn affords(&self, nanoseconds: f64, context: Context) -> bool {
-        let is_patient = context.prefers_exact || !self.fits(Method::Bands, context.budget.memory);
+        let ([usual, most], memory) = (EXACT_NANOSECONDS, context.budget.memory);
+        let is_worth_waiting = || {
+            context.prefers_exact && nanoseconds * self.bits.max(READABLE_BITS) <= most * READABLE_BITS
+                || nanoseconds <= EXACT_PAIR_NANOSECONDS * self.pairs
+                || !self.fits(self.in_floats(memory), memory)
+        };
         match context.arithmetic {
-            Arithmetic::Auto => {
-                nanoseconds <= EXACT_NANOSECONDS[usize::from(is_patient)].max(200.0 * self.pairs)
-            }
+            Arithmetic::Auto => nanoseconds <= usual || nanoseconds <= most && is_worth_waiting(),
             asked => asked == Arithmetic::Exact,
         }
     }

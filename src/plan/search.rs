@@ -15,10 +15,10 @@ use crate::context::Context;
 use crate::deduce::{Component, Network};
 use crate::threads;
 
-/// The share of a count's estimated time that the search may take. Estimates run high, so it
-/// comes to about a third of the real time.
+/// The share of a count's estimated time that the search may take. Estimates run high, so it comes to about a fifth of the
+/// real time.
 const PLANNING_SHARE: f64 = 0.1;
-pub(crate) const MOST_MOVES: f64 = 2e7;
+pub(crate) const MOST_MOVES: f64 = 4e7;
 /// A greedy tree takes about as long as this many moves for each group.
 const GREEDY_MOVES: usize = 3;
 /// So many greedy trees are grown side by side, which bounds their memory.
@@ -28,7 +28,7 @@ const HOPELESS_BYTES: f64 = 2e13;
 
 /// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
 pub(crate) fn moves_worth(Cost { nanoseconds, .. }: Cost) -> f64 {
-    (PLANNING_SHARE * nanoseconds.min((1e9 * nanoseconds).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
+    (PLANNING_SHARE * nanoseconds.min((3e9 * nanoseconds).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
 }
 
 /// Improves `best` for as long as that can pay, and for at most so many moves. A limit leaves the best tree so far.
@@ -47,7 +47,7 @@ pub(super) fn improve<'a>(
         let (mended, restarted) = threads::join(context.parallel, mend, restart);
         let (rival, restart_moves) = restarted?;
         let moves = (mended? + restart_moves) as f64;
-        if rival.cost().nanoseconds < best.cost().nanoseconds {
+        if rival.cost().score < best.cost().score {
             *best = rival;
         }
         (spent, passes) = (spent + moves, 2 * passes);
@@ -67,7 +67,7 @@ fn restart<'a>(
     random: &mut Xoshiro256PlusPlus,
     Context { budget, parallel, .. }: Context,
 ) -> Result<(Tree<'a>, usize), Limit> {
-    let trees = passes / 2;
+    let trees = 2 + passes / 32;
     let mut spreads = [0.3, 1.0, 0.1, 2.0].into_iter().cycle().take(trees).peekable();
     let (mut best, mut least) = (Vec::new(), f64::INFINITY);
     while spreads.peek().is_some() {
@@ -79,12 +79,12 @@ fn restart<'a>(
         let grow = |handicaps| {
             let (mut greedy, mut joins) = (Greedy::default(), Vec::new());
             (greedy.style, greedy.handicaps) = (Style::Fronts, handicaps);
-            let nanoseconds = greedy.plan(network, component, &mut joins, budget)?.nanoseconds;
-            budget.check().map(|()| (nanoseconds, joins))
+            let score = greedy.plan(network, component, &mut joins, budget)?.score;
+            budget.check().map(|()| (score, joins))
         };
-        for (nanoseconds, joins) in threads::try_map(parallel, handicaps, grow)? {
-            if nanoseconds < least || best.is_empty() {
-                (least, best) = (nanoseconds, joins);
+        for (score, joins) in threads::try_map(parallel, handicaps, grow)? {
+            if score < least || best.is_empty() {
+                (least, best) = (score, joins);
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::budget::{Budget, Limit};
 use crate::deduce::{Component, Network};
 
 /// At the start of a round, a move may make its two joins dearer by up to this share.
-const HEAT: f64 = 0.7;
+const HEAT: f64 = 0.45;
 
 #[derive(Clone, Default)]
 pub(super) struct TreeNode {
@@ -56,8 +56,8 @@ impl<'a> Tree<'a> {
         budget: &Budget,
     ) -> Result<usize, Limit> {
         let mut trial = self.clone();
-        // A join is left alone if trying to improve it would take longer than making it.
-        let worthwhile = passes as f64 * MOVE_NANOSECONDS;
+        // A join is left alone if trying to improve it would take several times as long as making it.
+        let worthwhile = passes as f64 * MOVE_NANOSECONDS / 8.0;
         let (mut scratch, mut moves) = (Default::default(), self.nodes.len() * (1 + passes / 32));
         for pass in 0..passes {
             let coolness = (passes - 1 - pass) as f64 / passes as f64;
@@ -75,7 +75,7 @@ impl<'a> Tree<'a> {
                 }
             }
         }
-        if trial.cost().nanoseconds <= self.cost().nanoseconds {
+        if trial.cost().score <= self.cost().score {
             *self = trial;
         }
         Ok(moves)
@@ -94,21 +94,21 @@ impl<'a> Tree<'a> {
         let side =
             if children[bits as usize & 1] >= self.leaves { bits as usize & 1 } else { !bits as usize & 1 };
         let (inner, c) = (children[side], children[1 - side]);
-        let old = self.nodes[parent].cost.nanoseconds + self.nodes[inner].cost.nanoseconds;
-        if inner < self.leaves || old < worthwhile {
+        let old: Cost = [parent, inner].map(|node| self.nodes[node].cost).into_iter().sum();
+        if inner < self.leaves || old.nanoseconds < worthwhile {
             return false;
         }
         let side = (bits as usize >> 1) & 1;
         let [a, b] = [side, 1 - side].map(|side| self.nodes[inner].children[side] as usize);
         let luck = (bits >> 11) as f64 / (1u64 << 53) as f64;
-        let tolerated = old * (1.0 + heat * luck * luck);
+        let tolerated = old.score * (1.0 + heat * luck * luck);
 
         let lower = self.model.join(&self.nodes[a].table, &self.nodes[c].table, table);
-        if lower.nanoseconds > tolerated {
+        if lower.score > tolerated {
             return true;
         }
         let upper = self.model.join(table, &self.nodes[b].table, unchanged);
-        if lower.nanoseconds + upper.nanoseconds <= tolerated {
+        if lower.score + upper.score <= tolerated {
             let node = &mut self.nodes[inner];
             std::mem::swap(&mut node.table, table);
             (node.children, node.cost) = ([a as u32, c as u32], lower);

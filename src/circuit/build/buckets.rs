@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::lookahead::Lookahead;
 use super::{BATCH, JoinContext, Tables};
 use crate::budget::Limit;
 use crate::circuit::key::{Gate, Key};
@@ -69,6 +70,7 @@ pub(super) struct Buckets<K> {
 struct Operands<'a, K> {
     context: &'a JoinContext<'a>,
     gate: &'a Gate<'a, K>,
+    lookahead: &'a Lookahead<K>,
     /// Of each child: its first state, its keys, and their order.
     sides: [(u32, &'a [K], &'a Sorted); 2],
     /// The memory in use, but for the joiners' own.
@@ -106,6 +108,10 @@ impl<K: Key> Tables<K> {
             start..start + states.len as usize
         };
         let [larger, smaller] = states.map(keys_of);
+        // Windows are found by going through the component's groups, which only a much larger join repays.
+        let looks_ahead = larger.len() > 6 * context.component.groups.len();
+        let lookahead =
+            &if looks_ahead { Lookahead::new(context, index, children) } else { Lookahead::default() };
         let buckets = larger.len() / BUCKET_STATES;
         let lasting = self.lasting_slots(context, index, children[0] as usize - context.first_node, buckets);
         let Buckets { larger: by_bucket, smaller: by_offer, joiners, .. } = &mut self.buckets;
@@ -124,7 +130,7 @@ impl<K: Key> Tables<K> {
             ];
             let bytes = context.bytes::<K>(self.keys.len()) + 4 * larger.len() + 36 * smaller.len();
             let (operands, busy) =
-                (Operands { context, gate, sides, bytes }, shares.len().min(joiners.len()));
+                (Operands { context, gate, lookahead, sides, bytes }, shares.len().min(joiners.len()));
             let work = joiners.iter_mut().zip(&mut shares);
             threads::try_map(busy > 1, work, |(joiner, buckets)| joiner.join(&operands, buckets))?;
             for BucketJoiner { keys, ends, pairs, .. } in &mut joiners[..busy] {
@@ -190,7 +196,8 @@ impl<K: Key> BucketJoiner<K> {
 
     /// Returns how many pairs there are at the start of `found`.
     fn find_pairs(&mut self, operands: &Operands<K>, bucket: usize) -> Result<usize, Limit> {
-        let Operands { context, gate, sides: [(first, keys, by_bucket), others], bytes } = *operands;
+        let Operands { context, gate, lookahead, sides: [(first, keys, by_bucket), others], bytes } =
+            *operands;
         let ((first_other, other_keys, by_offer), mut count, mut tried) = (others, 0, 0);
         for &left in by_bucket.with_hash(bucket) {
             let key = &keys[left as usize];
@@ -217,7 +224,7 @@ impl<K: Key> BucketJoiner<K> {
                 context.budget.check()?;
             }
         }
-        Ok(count)
+        Ok(lookahead.sift(&mut self.found[..count]))
     }
 
     /// Finds the first pair with each key, and how many have that key.

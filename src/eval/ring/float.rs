@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Ring;
+use super::{PointRing, Ring};
 use crate::eval::wide::power_of_two;
 
 pub(crate) struct Floats;
@@ -71,6 +71,53 @@ where
     #[inline(always)]
     fn add_product(&self, sum: &mut [f64; N], a: &[f64; N], b: &[f64; N]) {
         *sum = std::array::from_fn(|lane| sum[lane] + a[lane] * b[lane]);
+    }
+}
+
+pub(in crate::eval) const LANES: usize = 4;
+
+/// The real parts of some complex numbers, and their imaginary parts.
+#[derive(Debug, Clone, Copy, Default)]
+#[repr(align(64))]
+pub(in crate::eval) struct ComplexLanes(pub [[f64; LANES]; 2]);
+
+pub(in crate::eval) struct Complexes;
+
+impl Ring for Complexes {
+    type Number = ComplexLanes;
+
+    #[inline(always)]
+    fn small(&self, value: u32) -> ComplexLanes {
+        ComplexLanes([[value.into(); LANES], [0.0; LANES]])
+    }
+
+    fn big(&self, value: &BigUint) -> ComplexLanes {
+        ComplexLanes([[Floats.big(value); LANES], [0.0; LANES]])
+    }
+
+    #[inline(always)]
+    fn add_product(
+        &self,
+        ComplexLanes(sum): &mut ComplexLanes,
+        ComplexLanes(a): &ComplexLanes,
+        ComplexLanes(b): &ComplexLanes,
+    ) {
+        let real = std::array::from_fn(|it| sum[0][it] + (a[0][it] * b[0][it] - a[1][it] * b[1][it]));
+        *sum = [real, std::array::from_fn(|it| sum[1][it] + (a[0][it] * b[1][it] + a[1][it] * b[0][it]))];
+    }
+}
+
+impl PointRing for Complexes {
+    type Sum = ComplexLanes;
+
+    #[inline(always)]
+    fn accumulate(&self, sum: &mut ComplexLanes, a: &ComplexLanes, b: &ComplexLanes) {
+        self.add_product(sum, a, b);
+    }
+
+    #[inline(always)]
+    fn reduced(&self, sum: &ComplexLanes) -> ComplexLanes {
+        *sum
     }
 }
 

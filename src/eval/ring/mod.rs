@@ -6,8 +6,8 @@ mod packed;
 mod primes;
 mod upper;
 
-pub(super) use float::Floats;
 pub(crate) use float::Lanes;
+pub(super) use float::{ComplexLanes, Complexes, Floats, LANES};
 pub(super) use limbs::Limbs;
 use num_bigint::BigUint;
 pub(super) use packed::Packed;
@@ -15,6 +15,7 @@ pub(super) use primes::{Reconstruction, power, primes, root_of_unity};
 pub(crate) use upper::{RoundedUp, UpperBound};
 
 use super::Count;
+use crate::simd::prefetch;
 
 /// Numbers that add and multiply. A slice of them is a polynomial in the number of mines.
 pub(crate) trait Ring: Sync {
@@ -42,12 +43,20 @@ pub(crate) trait Ring: Sync {
         product
     }
 
-    /// The sum of the products of these pairs of values.
+    /// The sum of the products of so many terms, which are asked for in order.
     #[inline(always)]
-    fn sum_of_products(&self, pairs: &[[u32; 2]], values: &[Self::Number]) -> Self::Number {
+    fn sum_of_products<'a>(
+        &self,
+        count: usize,
+        mut term: impl FnMut(usize) -> [&'a Self::Number; 2],
+    ) -> Self::Number
+    where
+        Self::Number: 'a,
+    {
         let mut sum = Self::Number::default();
-        for &[left, right] in pairs {
-            self.add_product(&mut sum, &values[left as usize], &values[right as usize]);
+        for at in 0..count {
+            let [a, b] = term(at);
+            self.add_product(&mut sum, a, b);
         }
         self.tidy(sum)
     }
@@ -79,6 +88,44 @@ pub(crate) trait Ring: Sync {
         }
     }
 }
+
+/// A ring for the pass down at points, in which a sum of any length need be reduced only once.
+pub(super) trait PointRing: Ring {
+    type Sum: Clone + Default;
+
+    /// `sum += a * b`.
+    fn accumulate(&self, sum: &mut Self::Sum, a: &Self::Number, b: &Self::Number);
+
+    fn reduced(&self, sum: &Self::Sum) -> Self::Number;
+
+    fn plus(&self, a: &Self::Number, b: &Self::Number) -> Self::Number {
+        let mut sum = a.clone();
+        self.add_product(&mut sum, b, &self.small(1));
+        sum
+    }
+}
+
+/// Of one pair: the value at its first place, and its second place. Those values lie in no order, so this also asks for one
+/// that a later pair needs.
+#[inline(always)]
+pub(super) fn fetching_ahead<'a, N>(pairs: &[[u32; 2]], at: usize, values: &'a [N]) -> (&'a N, usize) {
+    const AHEAD: usize = 32;
+    if let Some(later) = pairs.get(at + AHEAD) {
+        prefetch(values, later[0] as usize);
+    }
+    (&values[pairs[at][0] as usize], pairs[at][1] as usize)
+}
+
+/// Numbers that are aligned like these never straddle two cache lines.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Line;
+#[derive(Debug, Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct HalfLine;
+
+pub(super) trait Alignment: Copy + Send + Sync + 'static {}
+impl<A: Copy + Send + Sync + 'static> Alignment for A {}
 
 /// Keeps only whether a number is zero: which terms exist.
 pub(super) struct Existence;

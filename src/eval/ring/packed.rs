@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use num_bigint::BigUint;
 
-use super::Ring;
+use super::{Alignment, PointRing, Ring};
 
 /// A one in each half of a word.
 const HALVES: u64 = 1 << 32 | 1;
@@ -15,21 +15,21 @@ const LAZY_TERMS: usize = 10;
 /// Lane `2i` is the low half of word `i`, and lane `2i + 1` the high half. Each is in Montgomery form (times 2^32), and
 /// below 2^29 though perhaps not below its prime.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct PackedLanes<const WORDS: usize>([u64; WORDS]);
+pub(in crate::eval) struct PackedLanes<const WORDS: usize, A>([u64; WORDS], [A; 0]);
 
 /// Sums of products that have not been reduced: of the low halves, and of the high.
 type Unreduced<const WORDS: usize> = [[u64; WORDS]; 2];
 
-impl<const WORDS: usize> Default for PackedLanes<WORDS> {
+impl<const WORDS: usize, A: Alignment> Default for PackedLanes<WORDS, A> {
     #[inline(always)]
     fn default() -> Self {
-        Self([0; WORDS])
+        Self([0; WORDS], [])
     }
 }
 
-impl<const WORDS: usize> PackedLanes<WORDS> {
+impl<const WORDS: usize, A: Alignment> PackedLanes<WORDS, A> {
     fn of(lane: impl Fn(usize) -> u32) -> Self {
-        Self(from_fn(|word| u64::from(lane(2 * word)) | u64::from(lane(2 * word + 1)) << 32))
+        Self(from_fn(|word| u64::from(lane(2 * word)) | u64::from(lane(2 * word + 1)) << 32), [])
     }
 
     pub fn lane(&self, lane: usize) -> u32 {
@@ -53,32 +53,39 @@ fn low_product(a: u64, b: u64) -> u64 {
 
 /// The primes are between 2^27.9 and 2^28.
 #[derive(Clone, Copy)]
-pub(crate) struct Packed<const WORDS: usize> {
-    primes: PackedLanes<WORDS>,
+pub(in crate::eval) struct Packed<const WORDS: usize, A> {
+    primes: PackedLanes<WORDS, A>,
     /// -1/p modulo 2^32, and 2^32 and 2^64 modulo p.
-    inverses: PackedLanes<WORDS>,
-    one: PackedLanes<WORDS>,
-    squares: PackedLanes<WORDS>,
+    inverses: PackedLanes<WORDS, A>,
+    one: PackedLanes<WORDS, A>,
+    squares: PackedLanes<WORDS, A>,
+    /// p times 2^35, which is a little below 2^63.
+    multiples: Unreduced<WORDS>,
 }
 
-impl<const WORDS: usize> Packed<WORDS> {
+impl<const WORDS: usize, A: Alignment> Packed<WORDS, A> {
     pub fn new(prime: impl Fn(usize) -> u32) -> Self {
         // Each step of Newton's iteration doubles the number of correct low bits.
         let inverse = |p: u32| (0..4).fold(p, |x, _| x.wrapping_mul(2u32.wrapping_sub(p.wrapping_mul(x))));
         let power = |bits: u32| PackedLanes::of(|lane| ((1u128 << bits) % u128::from(prime(lane))) as u32);
         let inverses = PackedLanes::of(|lane| inverse(prime(lane)).wrapping_neg());
-        Self { primes: PackedLanes::of(&prime), inverses, one: power(32), squares: power(64) }
+        let multiples = from_fn(|half| from_fn(|word| u64::from(prime(2 * word + half)) << 35));
+        Self { multiples, primes: PackedLanes::of(&prime), inverses, one: power(32), squares: power(64) }
     }
 
     /// The number that has a value of its own in each lane.
-    pub fn of(&self, lane: impl Fn(usize) -> u32) -> PackedLanes<WORDS> {
+    pub fn of(&self, lane: impl Fn(usize) -> u32) -> PackedLanes<WORDS, A> {
         self.product(&PackedLanes::of(lane), &self.squares)
     }
 
     /// `sum + wide / 2^32`. Montgomery's reduction adds less than p, so where `sum + wide / 2^32` is below
     /// 2^29 + p, taking 2p from a lane that reaches 2^29 brings it back below that.
     #[inline(always)]
-    fn add_reduced(&self, sum: &PackedLanes<WORDS>, [low, high]: Unreduced<WORDS>) -> PackedLanes<WORDS> {
+    fn add_reduced(
+        &self,
+        sum: &PackedLanes<WORDS, A>,
+        [low, high]: Unreduced<WORDS>,
+    ) -> PackedLanes<WORDS, A> {
         let mut sum = *sum;
         for word in 0..WORDS {
             let (primes, inverses) = (self.primes.0[word], self.inverses.0[word]);
@@ -97,8 +104,8 @@ impl<const WORDS: usize> Packed<WORDS> {
     #[inline(always)]
     fn add_dot<'a>(
         &self,
-        sum: &mut PackedLanes<WORDS>,
-        terms: impl Iterator<Item = [&'a PackedLanes<WORDS>; 2]>,
+        sum: &mut PackedLanes<WORDS, A>,
+        terms: impl Iterator<Item = [&'a PackedLanes<WORDS, A>; 2]>,
     ) {
         let mut wide = sum.add_times(&self.one, [[0; WORDS]; 2]);
         for [a, b] in terms {
@@ -108,12 +115,12 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Ring for Packed<WORDS> {
-    type Number = PackedLanes<WORDS>;
+impl<const WORDS: usize, A: Alignment> Ring for Packed<WORDS, A> {
+    type Number = PackedLanes<WORDS, A>;
 
     #[inline(always)]
     fn small(&self, value: u32) -> Self::Number {
-        self.product(&PackedLanes([u64::from(value) * HALVES; WORDS]), &self.squares)
+        self.product(&PackedLanes([u64::from(value) * HALVES; WORDS], []), &self.squares)
     }
 
     #[inline(always)]
@@ -131,20 +138,23 @@ impl<const WORDS: usize> Ring for Packed<WORDS> {
     }
 
     #[inline(always)]
-    fn sum_of_products(&self, pairs: &[[u32; 2]], values: &[Self::Number]) -> Self::Number {
-        let (first, rest) = pairs.split_at(pairs.len().min(LAZY_TERMS));
-        let mut wide = [[0; WORDS]; 2];
-        for &[left, right] in first {
-            wide = values[left as usize].add_times(&values[right as usize], wide);
+    fn sum_of_products<'a>(
+        &self,
+        count: usize,
+        mut term: impl FnMut(usize) -> [&'a Self::Number; 2],
+    ) -> Self::Number {
+        let (mut wide, mut room) = ([[0; WORDS]; 2], LAZY_TERMS);
+        for at in 0..count {
+            let [a, b] = term(at);
+            if room == 0 {
+                (wide, room) = (
+                    self.add_reduced(&PackedLanes::default(), wide).add_times(&self.one, [[0; WORDS]; 2]),
+                    LAZY_TERMS,
+                );
+            }
+            (wide, room) = (a.add_times(b, wide), room - 1);
         }
-        let mut sum = self.add_reduced(&PackedLanes::default(), wide);
-        for pairs in rest.chunks(LAZY_TERMS) {
-            self.add_dot(
-                &mut sum,
-                pairs.iter().map(|&[left, right]| [&values[left as usize], &values[right as usize]]),
-            );
-        }
-        sum
+        self.add_reduced(&PackedLanes::default(), wide)
     }
 
     #[inline(always)]
@@ -170,6 +180,41 @@ impl<const WORDS: usize> Ring for Packed<WORDS> {
     }
 }
 
+/// Each is below 2^63.
+#[derive(Clone)]
+pub(in crate::eval) struct WideSum<const WORDS: usize, A>(Unreduced<WORDS>, [A; 0]);
+
+impl<const WORDS: usize, A> Default for WideSum<WORDS, A> {
+    fn default() -> Self {
+        Self([[0; WORDS]; 2], [])
+    }
+}
+
+impl<const WORDS: usize, A: Alignment> PointRing for Packed<WORDS, A> {
+    type Sum = WideSum<WORDS, A>;
+
+    #[inline(always)]
+    fn accumulate(&self, sum: &mut Self::Sum, a: &Self::Number, b: &Self::Number) {
+        let wide = a.add_times(b, sum.0);
+        for half in 0..2 {
+            for word in 0..WORDS {
+                let (value, multiple) = (wide[half][word], self.multiples[half][word]);
+                sum.0[half][word] = value - (multiple & (value.cast_signed() >> 63).cast_unsigned());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn reduced(&self, sum: &Self::Sum) -> Self::Number {
+        // The high half of each sum counts 2^32, for which `one` is far smaller.
+        let fold = |half: usize, word: usize| {
+            let value = sum.0[half][word];
+            low_product(value >> 32, self.one.0[word] >> (32 * half)) + low_product(value, 1)
+        };
+        self.add_reduced(&PackedLanes::default(), from_fn(|half| from_fn(|word| fold(half, word))))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -177,12 +222,17 @@ mod tests {
     #[test]
     fn the_largest_lanes_stay_in_range_under_the_least_and_the_greatest_prime() {
         let primes = [250_459_159, 268_435_399];
-        let ring = Packed::<4>::new(|lane| primes[lane % 2]);
+        let ring = Packed::<4, u64>::new(|lane| primes[lane % 2]);
         let values = [(1 << 29) - 1, (1 << 29) - 77_777].map(|value| PackedLanes::of(|_| value));
-        for terms in 0..40 {
+        for terms in 0..140 {
             let mut one_by_one = values[0];
             (0..terms).for_each(|_| ring.add_product(&mut one_by_one, &values[0], &values[1]));
-            let at_once = ring.sum_of_products(&vec![[0, 1]; terms], &values);
+            let at_once = ring.sum_of_products(terms, |_| [&values[0], &values[1]]);
+            let mut sum = WideSum::default();
+            (0..terms).for_each(|_| ring.accumulate(&mut sum, &values[0], &values[1]));
+            let accumulated = ring.reduced(&sum);
+            assert!((0..2).all(|it| accumulated.lane(it) < 1 << 29
+                && accumulated.lane(it) % primes[it] == at_once.lane(it) % primes[it]));
             for (lane, prime) in primes.map(u128::from).into_iter().enumerate() {
                 let [a, b, at_once, one_by_one] =
                     [values[0], values[1], at_once, one_by_one].map(|it| u128::from(it.lane(lane)));

@@ -83,7 +83,7 @@ fn slices_keep_to_the_memory_limit_and_answer_every_question_in_either_arithmeti
                 .map(|(arithmetic, memory)| compiled(&problem, arithmetic, memory));
         assert_eq!(spelt_out(&exact.solution), spelt_out(&whole.solution));
         let is_close = |a: &[f64], b: &[f64], bound: f64| {
-            bound < 1e-9 && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() <= bound)
+            bound < 1e-8 && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() <= bound)
         };
         assert!(is_close(
             &float.known_probabilities(),

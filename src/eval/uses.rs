@@ -1,0 +1,142 @@
+//! The pass down at points, over the circuit's pairs sorted the other way round: by the state of the larger child.
+//!
+//! Each of those states then gathers its weight in one sum, which is reduced once and takes the place of its value. Their
+//! values are read in order, and only the parent's weights, which were just written, are read at random.
+
+use std::ops::Range;
+
+use super::meter::{Meter, Unreported};
+use super::ring::{PointRing, fetching_ahead};
+use crate::budget::Limit;
+use crate::circuit::{Circuit, Node, NodeKind};
+use crate::memory::reserve_filled;
+use crate::simd::{prefetch, vectorised_for};
+use crate::threads;
+
+/// Within a block of so many states, those with equally many uses are taken together, which makes the loops predictable.
+const BLOCK: usize = 128;
+/// A join has a piece for so many pairs, and so many more for each state of its smaller child, which each piece sums anew.
+const PIECE_PAIRS: [usize; 2] = [1 << 15, 32];
+
+/// Some consecutive states of a join's larger child. Pieces are the same on any number of threads, and so are the sums.
+#[derive(Default)]
+struct Piece {
+    /// Each state, from the piece's first, with the number of its uses.
+    states: Vec<[u32; 2]>,
+    /// Of each use: the parent's state and the smaller child's, each from its node's first.
+    uses: Vec<[u32; 2]>,
+}
+
+/// Each join from the root down: the states of its children and its own, and its pieces.
+#[derive(Default)]
+pub(super) struct Uses(Vec<([Range<usize>; 3], Vec<Piece>)>);
+
+impl Uses {
+    pub fn new(circuit: &Circuit, nodes: Range<usize>, meter: &Meter) -> Result<Self, Limit> {
+        let children = |node: &Node| {
+            if let NodeKind::Join(children) = node.kind { Some((*node, children)) } else { None }
+        };
+        let join = |(node, children): (Node, [u32; 2])| {
+            let [left, right] = children.map(|child| circuit.nodes[child as usize].states.range());
+            let states = [left, right, node.states.range()];
+            pieces(circuit, &states, meter).map(|pieces| (states, pieces))
+        };
+        threads::try_map(meter.parallel, circuit.nodes[nodes].iter().rev().filter_map(children), join)
+            .map(Self)
+    }
+
+    /// Given the root's weight in its place, replaces the value of each state by the weight of all that completes it.
+    pub fn down<R: PointRing>(&self, ring: &R, meter: &Meter, values: &mut [R::Number]) -> Result<(), Limit> {
+        for (states, pieces) in &self.0 {
+            let [mut left, right, parent] =
+                values.get_disjoint_mut(states.clone()).expect("nodes share no state");
+            let work =
+                pieces.iter().filter_map(|piece| Some((piece, left.split_off_mut(..piece.states.len())?)));
+            let gather = |(piece, left): (&Piece, &mut [R::Number])| {
+                vectorised_for::<R::Number, _>(
+                    #[inline(always)]
+                    || piece.gather(ring, meter, left, (right, parent)),
+                )
+            };
+            let sums = threads::try_map(meter.parallel && pieces.len() > 1, work, gather)?;
+            for (state, weight) in right.iter_mut().enumerate() {
+                *weight =
+                    sums[1..].iter().fold(sums[0][state].clone(), |sum, more| ring.plus(&sum, &more[state]));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn pieces(
+    circuit: &Circuit,
+    [left, right, parent]: &[Range<usize>; 3],
+    meter: &Meter,
+) -> Result<Vec<Piece>, Limit> {
+    let pairs =
+        &circuit.pairs[circuit.pair_starts[parent.start] as usize..circuit.pair_starts[parent.end] as usize];
+    let wanted = (pairs.len() / (PIECE_PAIRS[0] + PIECE_PAIRS[1] * right.len())).max(1);
+    // By state: the number of its uses, and then where the next one goes.
+    let (mut cursors, span) = (Vec::new(), left.len().div_ceil(wanted).next_power_of_two());
+    reserve_filled(&mut cursors, left.len(), 0u32)?;
+    pairs.iter().for_each(|pair| cursors[pair[0] as usize - left.start] += 1);
+    let mut pieces = Vec::new();
+    for cursors in cursors.chunks_mut(span) {
+        let (mut piece, mut end) = (Piece::default(), 0);
+        piece.states.extend((0..).zip(&*cursors).map(|(state, &uses)| [state, uses]));
+        piece.states.chunks_mut(BLOCK).for_each(|block| {
+            block.sort_unstable_by_key(|&[state, uses]| u64::from(uses) << 32 | u64::from(state))
+        });
+        piece
+            .states
+            .iter()
+            .for_each(|&[state, _]| end += std::mem::replace(&mut cursors[state as usize], end));
+        piece.uses.try_reserve_exact(end as usize).map_err(|_| Limit::Memory)?;
+        piece.uses.resize(end as usize, [0; 2]);
+        pieces.push(piece);
+    }
+    for state in parent.clone() {
+        for &[larger, smaller] in circuit.pairs_of(state) {
+            let at = larger as usize - left.start;
+            pieces[at >> span.ilog2()].uses[cursors[at] as usize] =
+                [(state - parent.start) as u32, smaller - right.start as u32];
+            cursors[at] += 1;
+        }
+    }
+    if pairs.len() > PIECE_PAIRS[0] { meter.budget.check().map(|()| pieces) } else { Ok(pieces) }
+}
+
+impl Piece {
+    /// Replaces the values of its states by their weights, and returns its part in those of the smaller child.
+    #[inline(always)]
+    fn gather<R: PointRing>(
+        &self,
+        ring: &R,
+        meter: &Meter,
+        left: &mut [R::Number],
+        (right, parent): (&[R::Number], &[R::Number]),
+    ) -> Result<Vec<R::Number>, Limit> {
+        let (mut sums, mut rest, mut tally) =
+            (vec![R::Sum::default(); right.len()], &self.uses[..], Unreported::default());
+        for (place, &[state, count]) in self.states.iter().enumerate() {
+            prefetch(left, place + BLOCK);
+            let value = left[state as usize].clone();
+            left[state as usize] = ring.sum_of_products(
+                count as usize,
+                #[inline(always)]
+                |at| {
+                    let (weight, smaller) = fetching_ahead(rest, at, parent);
+                    ring.accumulate(&mut sums[smaller], weight, &value);
+                    [weight, &right[smaller]]
+                },
+            );
+            rest = &rest[count as usize..];
+            tally.add(meter, 2 * count as usize, 1)?;
+        }
+        let mut weights = Vec::with_capacity(sums.len());
+        for sum in &sums {
+            weights.push(ring.reduced(sum));
+        }
+        if self.uses.len() > BLOCK { tally.report(meter).map(|()| weights) } else { Ok(weights) }
+    }
+}
