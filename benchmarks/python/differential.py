@@ -66,7 +66,9 @@ def commands(program: str, seed: int, folder: Path) -> Iterator[list[object]]:
     dice, problems = random.Random(seed), folder / "problems.jsonl"
     lines = [json.dumps(random_problem(dice)) for _ in range(600)]
     problems.write_text("\n".join(lines))
-    yield from (["analyze", problems, *only] for only in ([], ["--only=forced"], ["--only=probabilities"]))
+    yield from (["analyze", problems, *only] for only in ([], ["--only=probabilities"]))
+    problems.write_text("\n".join(json.dumps({**json.loads(line), "mines": None}) for line in lines))
+    yield ["analyze", problems, "--only=forced"]
     for line in lines[:100]:
         problems.write_text(line)
         yield ["query", problems, "--joint", "c0 c3 c7", "--assume", "c5=0"]
@@ -86,7 +88,7 @@ def main() -> None:
     compared = differing = 0
     with tempfile.TemporaryDirectory() as folder:
         for command in commands(args.programs[0], args.seed, Path(folder)):
-            fractions = [] if "--only=forced" in command else ["--fractions"]
+            fractions = [] if {"--only=forced", "query"} & set(command) else ["--fractions"]
             runs = [run(program, *command, "--json", *fractions, "--time-limit=5") for program in args.programs]
             earlier, current = ([essence(record) for record in it.records()] for it in runs)
             if len(earlier) != len(current) or not earlier:
