@@ -1,5 +1,20 @@
 //! Choosing vector instructions at run time, so that a plain build gets them.
 
+#[cfg(test)]
+thread_local! {
+    /// The widest vectors, in bits, that this thread may use, so that a test can take each path.
+    pub(crate) static WIDEST: std::cell::Cell<u32> = const { std::cell::Cell::new(512) };
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn may_use(_bits: u32) -> bool {
+    #[cfg(test)]
+    return _bits <= WIDEST.get();
+    #[cfg(not(test))]
+    true
+}
+
 /// Runs `work`, compiled for AVX2 if the processor has it. Only code that is inlined into `work`
 /// benefits. Fused multiply-add is left out, so that floats round alike on every machine.
 #[inline(always)]
@@ -11,7 +26,7 @@ pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+        if may_use(256) && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
             // SAFETY: the function needs nothing but the two features that were just detected.
             return unsafe { with_avx2(work) };
         }
@@ -29,7 +44,7 @@ pub(crate) fn vectorised_for<N, T>(work: impl FnOnce() -> T) -> T {
         fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("bmi2") {
+        if may_use(512) && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("bmi2") {
             // SAFETY: the function needs nothing but the two features that were just detected.
             return unsafe { with_avx512(work) };
         }

@@ -51,9 +51,9 @@ const SHARE_KEPT_BACK: f64 = 0.1;
 const MOST_KEPT_BACK: Duration = Duration::from_secs(5);
 /// A count that looks cheaper than this, with so much more for each group, makes no use of SAT's cells. It is then an
 /// independent check on them.
-const CHEAP_NANOSECONDS: [f64; 2] = [5e7, 2e4];
+const CHEAP_WORK: [f64; 2] = [5e7, 2e4];
 /// Before one that looks more expensive than this, with so much more for each clue, all is proved that can be.
-const EXPENSIVE_NANOSECONDS: [f64; 2] = [1e9, 5e5];
+const EXPENSIVE_WORK: [f64; 2] = [1e9, 5e5];
 /// A quick plan can cost this many times what a refined one does.
 const REFINEMENT: f64 = 24.0;
 
@@ -115,7 +115,7 @@ impl Solver {
     /// The plan of the last count, if it took a search that a later question should not have to make again.
     pub fn tree(&self) -> Option<CellTree> {
         let Counter { network, plan, .. } = &self.counter;
-        (self.is_planned && plan.cost.nanoseconds > CHEAP_NANOSECONDS[1] * network.groups.len() as f64)
+        (self.is_planned && plan.cost.work > CHEAP_WORK[1] * network.groups.len() as f64)
             .then(|| CellTree::of(network, plan))
     }
 
@@ -152,8 +152,8 @@ impl Solver {
             deduced?;
         }
         let mut may_fit = self.counter.sketch(problem, &[], None, context)?;
-        let cheap = CHEAP_NANOSECONDS[0] + CHEAP_NANOSECONDS[1] * self.counter.network.groups.len() as f64;
-        if may_fit && self.counter.plan.cost.nanoseconds > cheap {
+        let cheap = CHEAP_WORK[0] + CHEAP_WORK[1] * self.counter.network.groups.len() as f64;
+        if may_fit && self.counter.plan.cost.work > cheap {
             may_fit = self.sketch_with_facts(context)?;
         }
         if may_fit && self.is_expensive(problem, context.budget) {
@@ -274,7 +274,7 @@ impl Solver {
 
     fn is_expensive(&self, problem: &Problem, budget: &Budget) -> bool {
         let cost = self.counter.plan.cost;
-        cost.nanoseconds > EXPENSIVE_NANOSECONDS[0] + EXPENSIVE_NANOSECONDS[1] * problem.clue_count() as f64
+        cost.work > EXPENSIVE_WORK[0] + EXPENSIVE_WORK[1] * problem.clue_count() as f64
             || cost.bytes > REFINEMENT * budget.memory as f64
     }
 
@@ -282,7 +282,7 @@ impl Solver {
     /// limit that rules those out. A total that is far out has such a conflict without them.
     fn limit_on_conflict(&self, problem: &Problem, options: &Options) -> Option<Limit> {
         let cost = self.counter.plan.cost;
-        let is_slow = options.time_limit.is_some_and(|limit| cost.nanoseconds > limit.as_nanos() as f64);
+        let is_slow = options.time_limit.is_some_and(|limit| cost.work > limit.as_nanos() as f64);
         let is_far_out = || problem.has_only_clues() && deduce::is_far_out(problem);
         limit_on(cost, options).or_else(|| (is_slow || is_far_out()).then_some(Limit::Time))
     }
@@ -290,7 +290,7 @@ impl Solver {
 
 /// The limit that a count is sure to run into, going by its quick plan.
 fn limit_on(cost: Cost, options: &Options) -> Option<Limit> {
-    let is_slow = |limit: Duration| cost.nanoseconds > REFINEMENT * limit.as_nanos() as f64;
+    let is_slow = |limit: Duration| cost.work > REFINEMENT * limit.as_nanos() as f64;
     let is_large = cost.bytes > REFINEMENT * options.memory_limit as f64;
     is_large.then_some(Limit::Memory).or(options.time_limit.is_some_and(is_slow).then_some(Limit::Time))
 }

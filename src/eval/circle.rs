@@ -10,7 +10,7 @@ use std::f64::consts::TAU;
 use super::points::{self, Place};
 use super::ring::{ComplexLanes, Complexes, LANES};
 use super::uses::Uses;
-use super::{Job, Meter, Wanted, rounding};
+use super::{Job, Meter, rounding};
 use crate::budget::Limit;
 use crate::threads;
 
@@ -32,11 +32,7 @@ pub(super) fn evaluate(
     if -f64::from(circuit.mines().end) * libm::log(fugacity) > MOST_DECAY {
         return Ok(None);
     }
-    let uses = if job.wanted == Wanted::Shares {
-        Uses::new(circuit, job.nodes.clone(), meter)?
-    } else {
-        Uses::default()
-    };
+    let uses = Uses::new(job, copies > 1, meter)?;
     let in_turn = |passes: &[usize]| {
         let mut values = Vec::new();
         let pass = |&pass: &usize| {

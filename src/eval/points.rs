@@ -34,11 +34,7 @@ pub(super) fn residues<const WORDS: usize, A: Alignment>(
         sums.resize(sums.len().max(terms.len()), 0);
         sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = (*sum + term) % primes[prime]);
     };
-    let uses = if job.wanted == Wanted::Shares {
-        Uses::new(job.circuit, job.nodes.clone(), meter)?
-    } else {
-        Uses::default()
-    };
+    let uses = Uses::new(job, copies > 1, meter)?;
     let in_turn = |points: &[(usize, u32)]| {
         let (mut values, mut sums) = (Vec::new(), vec![Vec::new(); count]);
         for points in points.chunks(2 * WORDS) {

@@ -26,7 +26,8 @@ impl Question for EveryMethod {
             )
         };
         let weight = |sums: &Sums| sums.rows[0].times(&sums.common.value());
-        for methods in Method::EXACT.chunks(1) {
+        for (methods, bits) in Method::EXACT.chunks(1).flat_map(|it| [(it, 128), (it, 256), (it, 512)]) {
+            crate::simd::WIDEST.set(bits);
             // Words hold only small counts.
             let Ok(Some(found)) = exact::evaluate(&job, methods, context) else {
                 assert_eq!(methods, [Method::Words]);
@@ -35,7 +36,7 @@ impl Question for EveryMethod {
             assert_eq!(
                 (fractions(&found), weight(&found)),
                 (fractions(&truth), weight(&truth)),
-                "{methods:?}"
+                "{methods:?} in {bits} bits"
             );
         }
         let on_circle = float::on_circle(&job, context)?;
@@ -54,14 +55,14 @@ impl Question for EveryMethod {
 }
 
 #[test]
-fn every_method_gives_the_same_sums() {
+fn every_method_gives_the_same_sums_in_vectors_of_every_width() {
     let (budget, mut question) = (&Budget::untimed(1 << 30), EveryMethod(0, 0));
-    for (case, problem) in tangles(0..120).chain(lattices(15)).enumerate() {
+    for (case, problem) in tangles(0..80).chain(lattices(15)).enumerate() {
         Counter::default()
             .ask(&problem, None, &mut question, Context { parallel: case % 3 == 0, ..Context::exact(budget) })
             .unwrap();
     }
-    assert!(question.0 > 150 && question.1 > 40, "{} and {}", question.0, question.1);
+    assert!(question.0 > 100 && question.1 > 25, "{} and {}", question.0, question.1);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::job::{Job, Wanted};
 use super::meter::{Meter, Unreported};
 use super::ring::{PointRing, fetching_ahead};
 use crate::budget::Limit;
@@ -28,11 +29,16 @@ struct Piece {
 }
 
 /// Each join from the root down: the states of its children and its own, and its pieces.
-#[derive(Default)]
 pub(super) struct Uses(Vec<([Range<usize>; 3], Vec<Piece>)>);
 
 impl Uses {
-    pub fn new(circuit: &Circuit, nodes: Range<usize>, meter: &Meter) -> Result<Self, Limit> {
+    /// There are none unless the job has a pass down.
+    pub fn new(
+        Job { circuit, nodes, wanted, .. }: &Job,
+        parallel: bool,
+        meter: &Meter,
+    ) -> Result<Self, Limit> {
+        let nodes = if *wanted == Wanted::Shares { nodes.clone() } else { 0..0 };
         let children = |node: &Node| {
             if let NodeKind::Join(children) = node.kind { Some((*node, children)) } else { None }
         };
@@ -41,8 +47,12 @@ impl Uses {
             let states = [left, right, node.states.range()];
             pieces(circuit, &states, meter).map(|pieces| (states, pieces))
         };
-        threads::try_map(meter.parallel, circuit.nodes[nodes].iter().rev().filter_map(children), join)
-            .map(Self)
+        threads::try_map(
+            parallel || meter.parallel,
+            circuit.nodes[nodes].iter().rev().filter_map(children),
+            join,
+        )
+        .map(Self)
     }
 
     /// Given the root's weight in its place, replaces the value of each state by the weight of all that completes it.
@@ -117,7 +127,7 @@ impl Piece {
         (right, parent): (&[R::Number], &[R::Number]),
     ) -> Result<Vec<R::Number>, Limit> {
         let (mut sums, mut rest, mut tally) =
-            (vec![R::Sum::default(); right.len()], &self.uses[..], Unreported::default());
+            (vec![R::Accumulator::default(); right.len()], &self.uses[..], Unreported::default());
         for (place, &[state, count]) in self.states.iter().enumerate() {
             prefetch(left, place + BLOCK);
             let value = left[state as usize].clone();

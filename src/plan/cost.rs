@@ -48,7 +48,8 @@ static PERPLEXITIES: LazyLock<Perplexities> = LazyLock::new(|| {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Cost {
     pub pairs: f64,
-    pub nanoseconds: f64,
+    /// In steps of about a nanosecond.
+    pub work: f64,
     pub bytes: f64,
     /// What the search for a plan makes least. The largest estimates are the least sure, so here they count for less.
     pub score: f64,
@@ -59,7 +60,7 @@ pub(crate) struct Cost {
 impl AddAssign for Cost {
     fn add_assign(&mut self, other: Self) {
         self.pairs += other.pairs;
-        self.nanoseconds += other.nanoseconds;
+        self.work += other.work;
         self.bytes += other.bytes;
         self.score += other.score;
         self.width = self.width.max(other.width);
@@ -161,9 +162,9 @@ impl<'a> CostModel<'a> {
             }
             _ => [left.length, right.length, union.length],
         };
-        let (nanoseconds, bytes) = price::of_join(pairs, union.states, lengths);
-        let score = nanoseconds / nanoseconds.sqrt().sqrt();
-        Cost { pairs, nanoseconds, bytes, score, width: union.boundary.len() }
+        let (work, bytes) = price::of_join(pairs, union.states, lengths);
+        let score = work / work.sqrt().sqrt();
+        Cost { pairs, work, bytes, score, width: union.boundary.len() }
     }
 
     fn find_rim(self, left: &Table, right: &Table, Table { boundary, rim, fillings, .. }: &mut Table) {

@@ -43,8 +43,7 @@ impl Cut {
         for cut in likely_cuts(network, plan) {
             let slices = cut.slices(problem, &tree, budget)?;
             // A large slice will have to be cut again, so it counts for more than its time.
-            let score: f64 =
-                slices.iter().map(|it| it.plan.cost.nanoseconds * it.plan.cost.nanoseconds.sqrt()).sum();
+            let score: f64 = slices.iter().map(|it| it.plan.cost.work * it.plan.cost.work.sqrt()).sum();
             if score < least || best.is_none() {
                 (best, least) = (Some((cut, slices)), score);
             }

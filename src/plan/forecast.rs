@@ -115,7 +115,8 @@ impl<'a> Forecaster<'a> {
         let exact = exact.filter(|&it| work.affords(work.nanoseconds(it), context));
         let method = exact.unwrap_or_else(|| work.in_floats(memory));
         let bytes = (BUILDING_BYTES * work.pairs).max(work.shared_bytes(method) + work.bytes(method));
-        let building = PAIR_NANOSECONDS * found + GROUP_NANOSECONDS * self.network.groups.len() as f64;
+        let building = PAIR_NANOSECONDS * found
+            + GROUP_NANOSECONDS * (self.network.groups.len() + self.network.values.len() / 64 + 1) as f64;
         // Slices repeat each other's work: the more so, the further they must shrink.
         let excess = bytes / memory.max(1) as f64;
         let overhead = if excess > 1.0 { 1.5 * excess.sqrt().min(1e30) } else { 1.0 };

@@ -18,7 +18,7 @@ const TINY_GROUPS: usize = 6;
 const SWEEP_GROUPS: usize = 48;
 const SWEEP_STATES: f64 = 14.0;
 /// Annealing cannot pay for itself on a tree estimated at less than this for each group.
-const ANNEAL_NANOSECONDS: f64 = 20_000.0;
+const ANNEAL_WORK: f64 = 20_000.0;
 
 /// The planner's buffers.
 #[derive(Debug, Default)]
@@ -70,7 +70,7 @@ impl Planner {
         let mut ended = Ok(());
         for (index, cost) in &mut self.costs {
             let component = &network.components[*index];
-            if ended.is_ok() && cost.nanoseconds > ANNEAL_NANOSECONDS * component.groups.len() as f64 {
+            if ended.is_ok() && cost.work > ANNEAL_WORK * component.groups.len() as f64 {
                 let joins = &mut plan.joins[place_of_tree(network, *index)];
                 let mut tree = Tree::new(network, component, joins);
                 ended = search::improve((network, component), &mut tree, most_moves, context);

@@ -1,6 +1,6 @@
 //! Looking for a better tree for an expensive component.
 //!
-//! Annealing mends a tree's details but rarely its outline, and a fresh greedy tree with random
+//! Annealing mends a tree's details but rarely its overall shape, and a fresh greedy tree with random
 //! handicaps does the opposite. Each round tries both, with twice the effort of the one before.
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -27,8 +27,8 @@ const TREES_AT_ONCE: usize = 32;
 const HOPELESS_BYTES: f64 = 2e13;
 
 /// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
-pub(crate) fn moves_worth(Cost { nanoseconds, .. }: Cost) -> f64 {
-    (PLANNING_SHARE * nanoseconds.min((3e9 * nanoseconds).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
+pub(crate) fn moves_worth(Cost { work, .. }: Cost) -> f64 {
+    (PLANNING_SHARE * work.min((3e9 * work).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
 }
 
 /// Improves `best` for as long as that can pay, and for at most so many moves. A limit leaves the best tree so far.

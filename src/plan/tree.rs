@@ -95,7 +95,7 @@ impl<'a> Tree<'a> {
             if children[bits as usize & 1] >= self.leaves { bits as usize & 1 } else { !bits as usize & 1 };
         let (inner, c) = (children[side], children[1 - side]);
         let old: Cost = [parent, inner].map(|node| self.nodes[node].cost).into_iter().sum();
-        if inner < self.leaves || old.nanoseconds < worthwhile {
+        if inner < self.leaves || old.work < worthwhile {
             return false;
         }
         let side = (bits as usize >> 1) & 1;

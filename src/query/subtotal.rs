@@ -79,7 +79,11 @@ impl Subtotal {
     }
 
     /// The answer, if this is the sum of all the slices. `None` if no layout fits the clues.
-    pub(super) fn into_tally(self) -> Option<Tally> {
+    pub(super) fn into_tally(mut self) -> Option<Tally> {
+        // A journal may watch no cell, and a tally has at least the interior.
+        if self.mines.is_empty() {
+            (self.mines, self.allowed) = (vec![Vec::new()], vec![Domain::of(0)]);
+        }
         let ([least, most], stride) =
             (self.totals?, self.mines.iter().map(Vec::len).max().unwrap_or(0).max(1));
         let (mut possible, mut shares) = (Vec::new(), Vec::new());

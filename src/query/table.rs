@@ -15,7 +15,7 @@ use crate::problem::Value;
 
 /// Up to so many cells are fixed one by one in a wide plan, where their tags would multiply the largest tables.
 const MOST_CUT_CELLS: usize = 3;
-const WIDE_NANOSECONDS: f64 = 1e6;
+const WIDE_WORK: f64 = 1e6;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Table {
@@ -59,7 +59,7 @@ impl Question for Table {
     }
 
     fn cut(&self, network: &Network, plan: &Plan) -> Option<Cut> {
-        let is_wide = plan.cost.nanoseconds > WIDE_NANOSECONDS * network.groups.len() as f64;
+        let is_wide = plan.cost.work > WIDE_WORK * network.groups.len() as f64;
         let open =
             || self.marks.iter().map(|mark| mark.0).filter(|&cell| network.values[cell] == Value::Unknown);
         let cell = open().next().filter(|_| is_wide && open().count() <= MOST_CUT_CELLS)?;

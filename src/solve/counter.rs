@@ -16,7 +16,7 @@ use crate::threads;
 /// Closer calls are settled by building, which watches its real use.
 const HOPELESS: f64 = 24_000.0;
 /// A cheaper plan has no join that threads could share.
-const SHARED_NANOSECONDS: f64 = 1e7;
+const SHARED_WORK: f64 = 1e7;
 /// With no more memory than this, the plans of the slices would take as much as their tables.
 const LEAST_BYTES: usize = 1 << 20;
 /// So many waiting slices mean that there would be billions in all.
@@ -177,7 +177,7 @@ impl Counter {
             let is_too_large = bytes > 5.0 * memory && most_pairs == usize::MAX;
             if is_too_large || progress.found >= most_pairs { Err(Limit::Memory) } else { Ok(()) }
         };
-        let is_wide = context.parallel && plan.cost.nanoseconds > SHARED_NANOSECONDS;
+        let is_wide = context.parallel && plan.cost.work > SHARED_WORK;
         let built = threads::in_pool(is_wide, || builder.build(network, plan, circuit, context, &mut watch));
         if built.is_err() {
             self.calibrate();

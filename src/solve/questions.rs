@@ -39,7 +39,7 @@ pub(crate) fn shape(problem: &Problem, budget: &Budget) -> Result<Shape, Limit> 
     let (network, cost) = (&counter.network, counter.plan.full_cost(&counter.network));
     let groups = network.components.iter().map(|component| &network.groups[component.groups.clone()]);
     let components = groups.map(|groups| groups.iter().map(|group| group.size as usize).sum()).collect();
-    Ok(Shape { components, width: cost.width, cost: cost.nanoseconds as u64 })
+    Ok(Shape { components, width: cost.width, cost: cost.work as u64 })
 }
 
 pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomial, Limit> {

@@ -107,9 +107,9 @@ impl Splittable {
                 continue;
             };
             open.extend(
-                slices.iter().map(|it| {
-                    (it.plan.cost.nanoseconds, [&sums[..], &[(cut.terms.clone(), it.sum)]].concat())
-                }),
+                slices
+                    .iter()
+                    .map(|it| (it.plan.cost.work, [&sums[..], &[(cut.terms.clone(), it.sum)]].concat())),
             );
             open.sort_by(|a, b| f64::total_cmp(&a.0, &b.0));
         }

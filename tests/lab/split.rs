@@ -99,6 +99,13 @@ fn the_first_format_of_a_split_journal_resumes_and_merges() {
 }
 
 #[test]
+fn a_journal_of_a_problem_whose_cells_are_all_forced_merges() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("j"), include_str!("data/split-v1-all-forced.journal")).unwrap();
+    assert!(printed(folder.path(), "merge j").contains(r#""layouts":"1""#));
+}
+
+#[test]
 fn what_cannot_be_split_is_refused_with_the_reason() {
     with_board(|folder| {
         fs::write(folder.join("two"), VARIANT.repeat(2)).unwrap();

@@ -108,7 +108,7 @@ impl Ring for Complexes {
 }
 
 impl PointRing for Complexes {
-    type Sum = ComplexLanes;
+    type Accumulator = ComplexLanes;
 
     #[inline(always)]
     fn accumulate(&self, sum: &mut ComplexLanes, a: &ComplexLanes, b: &ComplexLanes) {

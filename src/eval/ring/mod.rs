@@ -91,12 +91,12 @@ pub(crate) trait Ring: Sync {
 
 /// A ring for the pass down at points, in which a sum of any length need be reduced only once.
 pub(super) trait PointRing: Ring {
-    type Sum: Clone + Default;
+    type Accumulator: Clone + Default;
 
     /// `sum += a * b`.
-    fn accumulate(&self, sum: &mut Self::Sum, a: &Self::Number, b: &Self::Number);
+    fn accumulate(&self, sum: &mut Self::Accumulator, a: &Self::Number, b: &Self::Number);
 
-    fn reduced(&self, sum: &Self::Sum) -> Self::Number;
+    fn reduced(&self, sum: &Self::Accumulator) -> Self::Number;
 
     fn plus(&self, a: &Self::Number, b: &Self::Number) -> Self::Number {
         let mut sum = a.clone();

@@ -182,19 +182,19 @@ impl<const WORDS: usize, A: Alignment> Ring for Packed<WORDS, A> {
 
 /// Each is below 2^63.
 #[derive(Clone)]
-pub(in crate::eval) struct WideSum<const WORDS: usize, A>(Unreduced<WORDS>, [A; 0]);
+pub(in crate::eval) struct Accumulator<const WORDS: usize, A>(Unreduced<WORDS>, [A; 0]);
 
-impl<const WORDS: usize, A> Default for WideSum<WORDS, A> {
+impl<const WORDS: usize, A> Default for Accumulator<WORDS, A> {
     fn default() -> Self {
         Self([[0; WORDS]; 2], [])
     }
 }
 
 impl<const WORDS: usize, A: Alignment> PointRing for Packed<WORDS, A> {
-    type Sum = WideSum<WORDS, A>;
+    type Accumulator = Accumulator<WORDS, A>;
 
     #[inline(always)]
-    fn accumulate(&self, sum: &mut Self::Sum, a: &Self::Number, b: &Self::Number) {
+    fn accumulate(&self, sum: &mut Self::Accumulator, a: &Self::Number, b: &Self::Number) {
         let wide = a.add_times(b, sum.0);
         for half in 0..2 {
             for word in 0..WORDS {
@@ -205,7 +205,7 @@ impl<const WORDS: usize, A: Alignment> PointRing for Packed<WORDS, A> {
     }
 
     #[inline(always)]
-    fn reduced(&self, sum: &Self::Sum) -> Self::Number {
+    fn reduced(&self, sum: &Self::Accumulator) -> Self::Number {
         // The high half of each sum counts 2^32, for which `one` is far smaller.
         let fold = |half: usize, word: usize| {
             let value = sum.0[half][word];
@@ -228,7 +228,7 @@ mod tests {
             let mut one_by_one = values[0];
             (0..terms).for_each(|_| ring.add_product(&mut one_by_one, &values[0], &values[1]));
             let at_once = ring.sum_of_products(terms, |_| [&values[0], &values[1]]);
-            let mut sum = WideSum::default();
+            let mut sum = Accumulator::default();
             (0..terms).for_each(|_| ring.accumulate(&mut sum, &values[0], &values[1]));
             let accumulated = ring.reduced(&sum);
             assert!((0..2).all(|it| accumulated.lane(it) < 1 << 29
