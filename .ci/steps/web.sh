@@ -9,5 +9,12 @@ RUSTC_WORKSPACE_WRAPPER=clippy-driver node src/web/build.js --debug
 git diff --exit-code --stat src/render/*/page.js
 cargo fmt --all --manifest-path src/web/wasm/Cargo.toml --check
 npm --prefix src/web run --silent lint
-npm --prefix src/web run --silent test
-npm --prefix src/web run --silent test:firefox
+
+# Either suite keeps about one core busy. Firefox's report waits in a file, so that the two do not mingle.
+npm --prefix src/web run --silent test:firefox >target/web/firefox.log 2>&1 &
+firefox=$!
+status=0
+npm --prefix src/web run --silent test || status=$?
+wait "$firefox" || status=$?
+cat target/web/firefox.log
+exit "$status"

@@ -116,19 +116,10 @@ function compileEngine(...features) {
   if (scripts) return fs.existsSync(kept) ? fs.readFileSync(kept) : fail("build once without --scripts");
   // In the usual folder, the macros that a native build has compiled serve this one too.
   const where = ["--manifest-path", "src/web/wasm/Cargo.toml", "--target-dir", "target", "--target", TARGET];
-  // The linker pads every address to five bytes, unless it is told otherwise.
-  const linking = debug ? [] : ["--", "-C", "link-arg=--compress-relocations"];
-  const command = [
-    "cargo",
-    "rustc",
-    ...where,
-    "--profile",
-    profile,
-    "--features",
-    features.join(),
-    ...linking,
-  ];
-  run(command, { env: { ...process.env, RUSTFLAGS } });
+  // The linker pads every address to five bytes, unless it is told otherwise. Names would be two fifths of a debug build.
+  const linking = ["--", "-C", "strip=symbols", "-C", "link-arg=--compress-relocations"];
+  const chosen = ["--profile", profile, "--features", features.join()];
+  run(["cargo", "rustc", ...where, ...chosen, ...linking], { env: { ...process.env, RUSTFLAGS } });
   fs.copyFileSync(`target/${TARGET}/${folder}/mineproof_wasm.wasm`, kept);
   return fs.readFileSync(kept);
 }

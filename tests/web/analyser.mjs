@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { after } from "node:test";
 
-import { PAGE, launchBrowser, visit } from "./support.mjs";
+import { IS_FIREFOX, PAGE, launchBrowser, visit } from "./support.mjs";
 
 export const SMALL = "#v=1&rows=HHH-12H-01H";
 
@@ -40,9 +40,10 @@ export async function type(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** Types over a field. After `page.fill`, Firefox would not take a number for changed. */
 export async function enter(page, field, value) {
-  await page.fill(field, value);
-  await page.press(field, "Enter");
+  await page.focus(field);
+  await type(page, "Control+a", ...value, "Enter");
 }
 
 export async function startNew(page, name) {
@@ -50,9 +51,21 @@ export async function startNew(page, name) {
   await page.getByRole("menuitem", { name }).click();
 }
 
+/** Firefox ESR does not tell its driver of a download, so there the file is taken from the link that offers it. */
+async function saveToMemory() {
+  const href = await new Promise((resolve) => {
+    HTMLAnchorElement.prototype.click = function () {
+      resolve(this.href);
+    };
+    document.querySelector("#save-form .primary").click();
+  });
+  return [...new Uint8Array(await (await fetch(href)).arrayBuffer())];
+}
+
 export async function save(page, format) {
   await page.click("#save");
   await page.selectOption("#save-dialog[open] select", format);
+  if (IS_FIREFOX) return Buffer.from(await page.evaluate(saveToMemory));
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-form .primary")]);
   return fs.readFileSync(await download.path());
 }

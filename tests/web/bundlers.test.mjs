@@ -53,9 +53,8 @@ async function serve(t, root) {
 async function assertShows(address, expected) {
   const page = await browser.newPage();
   const failure = new Promise((_, reject) => page.on("pageerror", reject));
-  const shown = page
-    .goto(address)
-    .then(() => page.waitForFunction(() => document.body.innerText.trim(), null, { timeout: 60_000 }));
+  page.setDefaultTimeout(120_000);
+  const shown = page.goto(address).then(() => page.waitForFunction(() => document.body.innerText.trim()));
   assert.equal(await (await Promise.race([shown, failure])).jsonValue(), expected);
   await page.close();
 }

@@ -38,7 +38,8 @@ test("each question about each input is answered, or is a listed refusal", () =>
   for (const [kind, input] of Object.entries(table.inputs)) {
     for (const question of table.questions) {
       const isListed = table.refusals.some(
-        (it) => it.faces.includes("javascript") && it.inputs.includes(kind) && it.questions.includes(question),
+        (it) =>
+          it.faces.includes("javascript") && it.inputs.includes(kind) && it.questions.includes(question),
       );
       const cause = /grid|minesweepr|no such option|is not a function/;
       if (isListed) assert.throws(() => isRight(question, input), cause, `${question} of ${kind}`);

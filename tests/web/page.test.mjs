@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { SMALL, give, holds, open, save, startNew, type } from "./analyser.mjs";
+import { SMALL, enter, give, holds, open, save, startNew, type } from "./analyser.mjs";
 import { PAGE, cells, inProject, native, sees } from "./support.mjs";
 
 test("it opens on a sample, with a proof and the best move", async (t) => {
@@ -77,13 +77,8 @@ test("a size, a total and a grid can be chosen", async (t) => {
   const page = await open(t, SMALL);
   await startNew(page, "Beginner");
   await sees(page, "#fraction", "10/81");
-  for (const [field, value] of [
-    ["#width", "4"],
-    ["#mines", "9"],
-  ]) {
-    await page.fill(field, value);
-    await page.press(field, "Enter");
-  }
+  await enter(page, "#width", "4");
+  await enter(page, "#mines", "9");
   await page.selectOption("#topology", "hex");
   await holds(page, "mines=9&topology=hex");
   await sees(page, "#fraction", "1/4");

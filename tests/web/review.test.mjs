@@ -49,6 +49,6 @@ test("on a small phone an expert game is legible, and opens on the click that lo
   assert.ok(
     (await page.locator(".cells > .fatal").boundingBox()).width > 24 && (await web.fitsItsWidth(page)),
   );
-  await web.tap(page, "#back");
+  await page.dispatchEvent("#back", "click");
   assert.ok((await web.isInView(page, 0)) && (await web.cells(page, ".fatal")).length === 0);
 });

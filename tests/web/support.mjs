@@ -46,7 +46,7 @@ export async function installPackage() {
 }
 
 /** The environment's BROWSER_KIND chooses what the tests run in. */
-const IS_FIREFOX = process.env.BROWSER_KIND === "firefox";
+export const IS_FIREFOX = process.env.BROWSER_KIND === "firefox";
 
 function findBrowser(variable, ...names) {
   const folders = process.env.PATH.split(path.delimiter);
@@ -58,7 +58,14 @@ function findBrowser(variable, ...names) {
   return process.env[variable] ?? onPath;
 }
 
+let launched;
+
+/** The one browser of this process. */
 export function launchBrowser() {
+  return (launched ??= launch());
+}
+
+function launch() {
   const { chromium, firefox } = createRequire(inProject("src/web/package.json"))("playwright-core");
   if (IS_FIREFOX) {
     // This channel drives Firefox as it is released. With no look-up of names, it cannot call on its makers.
@@ -84,20 +91,31 @@ export function tap(page, selector) {
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = phone(390, 844);
 
-/** Opens a file for a test, which fails if the page throws or asks the network for anything. */
-export async function visit(test, browser, url, device = DESKTOP) {
+/** A page, and a list of what it has thrown or asked the network for. */
+async function newWindow(browser, device) {
   const context = await browser.newContext({ ...device, offline: true });
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error()));
   context.on("request", (request) => /^http/.test(request.url()) && faults.push(request.url()));
-  test.after(async () => {
-    await context.close();
-    if (faults.length > 0) throw new Error(faults.join("\n"));
-  });
   // On a slow machine, the page waits to be asked for what it would otherwise count at once.
   await context.addInitScript(() => setInterval(() => document.querySelector(".ask")?.click(), 100));
-  const page = await context.newPage();
-  page.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(60_000);
+  return { page: await context.newPage(), faults };
+}
+
+/** Firefox takes longer to open a window than to run a test, so its tests share one. */
+let sharedWindow;
+
+/** Opens a file for a test, which fails if the page throws or asks the network for anything. */
+export async function visit(test, browser, url, device = DESKTOP) {
+  const { page, faults } = await (IS_FIREFOX
+    ? (sharedWindow ??= newWindow(browser, device))
+    : newWindow(browser, device));
+  test.after(async () => {
+    await (IS_FIREFOX ? page.goto("about:blank") : page.context().close());
+    if (faults.length > 0) throw new Error(faults.splice(0).join("\n"));
+  });
+  if (IS_FIREFOX) await page.setViewportSize(device.viewport);
   await page.goto(url);
   return page;
 }
