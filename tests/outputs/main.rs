@@ -4,6 +4,7 @@
 mod claims;
 mod files;
 mod help;
+mod manual;
 mod names;
 mod pipes;
 mod sizes;

@@ -7,8 +7,9 @@ import time
 from fractions import Fraction
 from pathlib import Path
 
-import mineproof
 import pytest
+
+import mineproof
 
 ROOT = Path(__file__).parents[2]
 TABLE = json.loads((ROOT / "tests/engine/data/holes.json").read_text())
