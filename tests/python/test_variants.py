@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 PAGE = {}
-TEXT = (Path(__file__).parents[2] / "docs" / "variants.md").read_text()
+TEXT = (Path(__file__).parents[2] / "docs" / "problems.md").read_text()
 exec("\n".join(re.findall(r"```python\n(.*?)```", TEXT, re.DOTALL)), PAGE)
 FLAT, CLUES = PAGE["HIDDEN"], PAGE["CLUES"]
 
