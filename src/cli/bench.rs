@@ -53,9 +53,11 @@ pub struct Args {
     threads: usize,
     /// Run nothing: write the suite's generated positions and its answers, and a manifest if it has none
     #[arg(long, conflicts_with_all = ["solver", "grade", "load", "journal", "shard", "compare", "csv", "report"])]
+    #[arg(conflicts_with_all = ["name", "tolerance", "only"])]
     build: bool,
     /// Run nothing: report on a run that was saved from --json
     #[arg(long, value_name = "RUN", conflicts_with_all = ["suite", "solver", "grade", "journal", "shard"])]
+    #[arg(conflicts_with_all = ["name", "tolerance", "only", "time_limit", "memory_limit"])]
     load: Option<PathBuf>,
     /// Show the regressions since a run that was saved from --json
     #[arg(long, value_name = "RUN", help_heading = "Output")]

@@ -34,11 +34,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let mut sink = sink(&args)?;
+    let (to_legend, mut sink) = (args.to.check_legend(args.to_legend.clone())?, sink(&args)?);
     if args.to == Format::Problem && args.settings.read.format == Some(Format::Rules) {
         return rules_to_problems(&args, sink.as_mut());
     }
-    let legend = args.to_legend.or(args.settings.read.legend.clone()).unwrap_or_default();
+    let legend = to_legend.or(args.settings.read.legend.clone()).unwrap_or_default();
     let mut options = WriteOptions { legend, name: String::new() };
     let mut losses = Losses::default();
     let mut exit = Exit::Done;

@@ -120,6 +120,9 @@ pub(super) fn read_text(path: &Path) -> anyhow::Result<String> {
 }
 
 pub fn run(args: Args) -> CommandResult {
+    if args.fresh.generate.is_some() && args.input.inputs.is_empty() {
+        args.options.refuse(taken::READING, "generated positions are not read, so they take")?;
+    }
     let settings = Settings {
         tolerance: args.tolerance,
         require_complete: args.require_complete,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::builder::ArgPredicate;
 
 use super::exit::{CommandResult, Exit, tell};
@@ -276,11 +276,8 @@ impl BatchArgs {
         ensure!(self.skip.checked_add(self.count).is_some(), "--skip and --count pass the last item number");
         let format =
             self.to.unwrap_or(if self.out.is_some() && !self.json { for_files } else { Format::Jsonl });
-        let legend = match &self.to_legend {
-            Some(_) if !format.takes_legend() => {
-                bail!("{format} has symbols of its own, and takes no legend")
-            }
-            Some(legend) => legend.clone(),
+        let legend = match format.check_legend(self.to_legend.clone())? {
+            Some(legend) => legend,
             None if format == Format::Npy => "toollib".parse()?,
             None => Legend::default(),
         };

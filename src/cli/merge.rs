@@ -33,9 +33,10 @@ pub fn run(args: Args) -> CommandResult {
     match shards.command() {
         other
             if other != simulate::COMMAND
-                && args.output.record.as_ref().or(args.output.failures.as_ref()).is_some() =>
+                && (args.output.timing
+                    || args.output.record.as_ref().or(args.output.failures.as_ref()).is_some()) =>
         {
-            bail!("--record and --failures are for the journals of `simulate`")
+            bail!("--timing, --record and --failures are for the journals of `simulate`")
         }
         bench::COMMAND => super::bench::merge(&shards, args.output, args.report),
         _ if args.report.is_some() => bail!("--html (or --report) is for the journals of `bench`"),

@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Learn from the position that the screenshot shows, making or extending the --skin file
-    #[arg(long, value_name = "POSITION", requires = "skin", conflicts_with_all = ["overlay", "json"])]
+    #[arg(long, value_name = "POSITION", requires = "skin", conflicts_with_all = ["overlay", "json", "flags"])]
     learn: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitArgs,

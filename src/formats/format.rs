@@ -82,6 +82,15 @@ impl Format {
         matches!(self, Self::Grid | Self::Csv | Self::Json | Self::Npy)
     }
 
+    /// Refuses a legend to write with, unless this format has a use for one.
+    #[cfg(any(feature = "cli", feature = "web"))]
+    pub(crate) fn check_legend(self, legend: Option<Legend>) -> Result<Option<Legend>> {
+        if legend.is_some() && !self.takes_legend() {
+            return Err(invalid(format!("{self} has symbols of its own, and takes no legend")));
+        }
+        Ok(legend)
+    }
+
     /// The format of a link, a game ID or a hex layout on one line.
     pub(crate) fn of_link(line: &str) -> Option<Self> {
         let line = line.trim_matches(is_space);

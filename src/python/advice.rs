@@ -1,5 +1,6 @@
 //! `advise`.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -35,6 +36,9 @@ pub fn advise<'py>(
         Err(_) => Ok(Some(Some(settings::cell(value)?))),
     })?;
     let settings = Settings::new(taken::ADVISE | ONLY | THREADS, mines, legend, options)?;
+    if settings.engine.scope == crate::Scope::Forced {
+        return Err(PyValueError::new_err("advice needs probabilities, so it takes no only='forced'"));
+    }
     let (position, engine) = (board::assumed_position(board, &settings)?, settings.engine.start());
     let advice = on_threads(py, settings.threads, &engine, |analysis| {
         let analysis = analysis.clone();

@@ -216,9 +216,10 @@ pub fn convert<'py>(
     to_legend: Argument<'_, 'py>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, format) = (board.py(), settings::choice("to", to)?);
+    let (py, format) = (board.py(), settings::choice::<Format>("to", to)?);
     let settings = Settings::new(taken::READING, mines, legend, options)?;
-    let legend = to_legend.or(legend).map(settings::legend).transpose()?.unwrap_or_default();
+    let to_legend = format.check_legend(to_legend.map(settings::legend).transpose()?)?;
+    let legend = to_legend.or(settings.read.legend.clone()).unwrap_or_default();
     let board = noted(py, read(board, &settings.read)?)?;
     let written = formats::write(&board, format, &WriteOptions { legend, name: "board".into() })?;
     if !written.losses.is_empty() {

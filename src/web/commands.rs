@@ -123,7 +123,8 @@ pub fn query(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
 pub fn convert(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     let to: Format =
         arguments.parsed("to")?.ok_or_else(|| Error::Invalid("name the format to write".into()))?;
-    let (name, to_legend) = (arguments.take::<String>("name")?, arguments.parsed("toLegend")?);
+    let (name, to_legend) =
+        (arguments.take::<String>("name")?, to.check_legend(arguments.parsed("toLegend")?)?);
     let reading = arguments.reading()?;
     arguments.finish()?;
     let (own_name, board) = input.board(&reading)?;

@@ -138,16 +138,18 @@ fn boards_and_problems_mix_as_files_as_lines_and_in_a_folder() {
 #[test]
 fn an_option_that_can_have_no_effect_is_refused() {
     for (line, cause) in [
-        ("problem.json --flags ignore", "takes no --flags"),
-        ("problem.json --legend toollib", "takes no --legend"),
-        ("problem.json --mines 2", "takes no --mines"),
-        ("beginner.mine --estimate-error 0.1", "goes with --estimate"),
-        ("beginner.mine --parts 2", "goes with --split"),
-        ("beginner.mine --dry-run --stats", "takes no --stats"),
-        ("beginner.mine --only forced --dry-run", "takes no --dry-run"),
+        ("analyze problem.json --flags ignore", "takes no --flags"),
+        ("analyze problem.json --legend toollib", "takes no --legend"),
+        ("analyze problem.json --mines 2", "takes no --mines"),
+        ("analyze beginner.mine --estimate-error 0.1", "goes with --estimate"),
+        ("analyze beginner.mine --parts 2", "goes with --split"),
+        ("analyze beginner.mine --dry-run --stats", "takes no --stats"),
+        ("analyze beginner.mine --only forced --dry-run", "takes no --dry-run"),
+        ("convert beginner.mine --to mine --to-legend toollib", "takes no legend"),
+        ("crosscheck --generate 1 --baseline unweighted --topology hex", "take no --topology"),
+        ("bench --load run --tolerance 0.1", "cannot be used with"),
     ] {
-        let run =
-            run_in("docs/boards".as_ref(), &Vec::from_iter(["analyze"].into_iter().chain(line.split(' '))));
+        let run = run_in("docs/boards".as_ref(), &Vec::from_iter(line.split(' ')));
         assert!(run.status == 2 && run.stderr.contains(cause), "{line}: {}", run.stderr);
     }
 }

@@ -28,7 +28,10 @@ export function start(source: () => WebAssembly.Module): void {
 
 /** Every forced cell and every probability: the object that `mineproof analyze --json` prints. */
 export function analyze(input: T.Input, options: T.PlanOptions & { dryRun: true }): T.Forecast;
-export function analyze(rules: T.Rules | string, options: T.AnalyzeOptions & { from: "rules" }): T.RulesAnalysis;
+export function analyze(
+  rules: T.Rules | string,
+  options: T.AnalyzeOptions & { from: "rules" },
+): T.RulesAnalysis;
 export function analyze(problem: T.Problem, options?: T.AnalyzeOptions): T.ProblemAnalysis;
 export function analyze(board: T.Board, options?: T.AnalyzeOptions): T.Analysis;
 export function analyze(board: T.Input, options?: T.AnalyzeOptions): unknown {
