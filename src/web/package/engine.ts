@@ -124,7 +124,9 @@ function pack(board: Input | ImageData): Packed {
       `a board is text, a file's bytes, rows, or an object with rows or cells, not ${JSON.stringify(board)}`,
     );
   }
-  if ("colorSpace" in board) return file(new Uint8Array(board.data.buffer));
+  // A picture is known by its pixels, since Node has no ImageData, and Firefox's has no colour space.
+  if ("data" in board && board.data instanceof Uint8ClampedArray)
+    return file(new Uint8Array(board.data.buffer));
   if (board instanceof ArrayBuffer) return file(inUtf8(new Uint8Array(board)));
   if (board instanceof Uint8Array) return file(inUtf8(board));
   if (ArrayBuffer.isView(board))
