@@ -59,8 +59,9 @@ pub(super) fn find(edges: &Edges) -> Vec<Seed> {
 fn band_profiles(edges: &Edges, axis: usize) -> Vec<Vec<u16>> {
     let profile = |band: usize| {
         let along = (band * BLOCK..(band + 1) * BLOCK).step_by(2);
-        let sum =
-            |at| along.clone().map(|along| u16::from(edges.step(axis, at, along).min(STRONG_STEP))).sum();
+        let sum = |at| {
+            along.clone().map(|along| u16::from(edges.step(axis, at, along).min(STRONG_STEP))).sum::<u16>()
+        };
         (0..edges.size(axis)).map(sum).collect()
     };
     (0..edges.size(1 - axis) / BLOCK).take_while(|_| edges.has_time()).map(profile).collect()
