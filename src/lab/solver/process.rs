@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::answer::excerpt;
 use super::child::{Allowance, Child, Silence};
+use super::tree::CANNOT_RUN;
 use super::{Agent, Answer, Fault, FaultKind, Reply, Solver, request};
 use crate::board::{Grid, Position};
 
@@ -88,8 +89,9 @@ impl Process {
     fn diagnose(&self, child: &mut Child, silence: &Silence, allowance: Allowance) -> Fault {
         match silence {
             Silence::Closed => match child.await_exit() {
-                // The shell's statuses for a command that it cannot run, or cannot find.
-                Some(status) if matches!(status.code(), Some(126 | 127)) && !self.has_answered => {
+                Some(status)
+                    if CANNOT_RUN.iter().any(|&it| status.code() == Some(it)) && !self.has_answered =>
+                {
                     Fault::fatal(format!("cannot run the solver `{}`", self.command))
                 }
                 Some(status) if status.success() => {
