@@ -12,7 +12,7 @@ use rayon::prelude::*;
 /// More threads than this are never of use, and might not start.
 const MOST_THREADS: usize = 1024;
 /// As much as a main thread usually has, so that what runs there runs on a worker.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// The number of threads to use. `None` and zero mean one for each core.
 pub(crate) fn count(asked: Option<usize>) -> usize {

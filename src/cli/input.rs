@@ -22,6 +22,8 @@ use crate::{Options, Position};
 pub type Subjects = Box<dyn Iterator<Item = SubjectItem> + Send>;
 
 const STDIN: &str = "-";
+/// The keys that end what is typed at a terminal.
+pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
 /// The inputs of a command.
 #[derive(clap::Args, Clone, Default)]
@@ -149,7 +151,7 @@ fn only<T>(
 fn open(input: &Path, options: &ReadOptions, takes_problems: bool) -> Entries {
     if input == STDIN {
         if io::stdin().is_terminal() {
-            tell("reading a board from the keyboard; end it with Ctrl-D");
+            tell(format_args!("reading a board from the keyboard; end it with {END_OF_INPUT}"));
         }
         Box::new(formats::read(io::stdin(), "stdin", options))
     } else if input.is_dir() {

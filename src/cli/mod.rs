@@ -24,6 +24,8 @@ mod simulate;
 mod stdout;
 mod stone;
 mod verify;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -72,7 +74,13 @@ pub fn main() -> ExitCode {
 
 /// Runs the program on `arguments`, the first of which is its name, and returns the exit status.
 pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
-    let arguments: Vec<OsString> = arguments.collect();
+    #[cfg(windows)]
+    return windows::as_on_unix(arguments.collect(), Cli::command, dispatch);
+    #[cfg(not(windows))]
+    dispatch(arguments.collect())
+}
+
+fn dispatch(arguments: Vec<OsString>) -> u8 {
     if let Err(error) = check_joined(&arguments) {
         return exit::conclude(Err(error));
     }

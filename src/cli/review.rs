@@ -100,7 +100,7 @@ fn answer(entry: &GameEntry, options: &ReviewOptions, json: bool) -> (Printout, 
 }
 
 fn open(input: &Path) -> GameEntries {
-    let name = input.display().to_string();
+    let name = crate::formats::file::name_of(input);
     let failure = |why: String| -> GameEntries {
         Box::new(iter::once(GameEntry { name: name.clone(), record: Err(Error::Invalid(why)) }))
     };

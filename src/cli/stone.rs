@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use serde::Serialize;
 
 use super::exit::{CommandResult, Exit, tell};
+use super::input::END_OF_INPUT;
 use super::options::LimitArgs;
 use super::stdout;
 use crate::formats::{stream, text};
@@ -51,7 +52,9 @@ pub fn run(args: Args) -> CommandResult {
         writeln!(out, "{}", if args.json { json(game, &options, &mut exit)? } else { for_a_person(game) })?;
     } else {
         if io::stdin().is_terminal() {
-            tell("reading a count, then WHITE BLACK pairs, from the keyboard; end them with Ctrl-D");
+            tell(format_args!(
+                "reading a count, then WHITE BLACK pairs, from the keyboard; end them with {END_OF_INPUT}"
+            ));
         }
         for case in stone::batch(&text::decode(&stream::whole(io::stdin())?))? {
             match case {

@@ -1,8 +1,8 @@
 //! From a path, or a link that is given in place of one, to its boards or its text.
 
 use std::fs::{File, Metadata};
-use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::path::{MAIN_SEPARATOR, Path};
 
 use super::problem::MARK;
 use super::source::{Entries, Entry, applied, is_link, link, one, stream};
@@ -14,12 +14,19 @@ use crate::error::{Error, Result};
 const NO_BOARD_IN_LINK: &str = "this link holds no board, and nothing is fetched: \
                                 those of JSMinesweeper, LlamaSweeper, puzz.link and Tatham's Mines are read";
 
+/// What a file's boards are called. Folders end with `/` on every system, since answer keys and journals
+/// know a board by its name.
+pub(crate) fn name_of(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
 /// The boards of a file, or of a link or game ID that is given in place of one.
 pub(crate) fn argument(path: &Path, options: &ReadOptions) -> Entries {
     const NAME_LENGTH: usize = 100;
     let name = path.display().to_string();
     match File::open(path) {
         Ok(found) => {
+            let name = name_of(path);
             let entries = applied(file(found, name.clone(), Format::of_path(path), options), options);
             Box::new(entries.map(move |entry| placed(entry, &name)))
         }
@@ -28,7 +35,12 @@ pub(crate) fn argument(path: &Path, options: &ReadOptions) -> Entries {
             let bare = options.format.filter(|&format| is_link(format) && !name.contains(['.', '/']));
             let Some(format) = Format::of_link(&name).or(bare) else {
                 let is_address = name.starts_with("http://") || name.starts_with("https://");
-                let why = if is_address { NO_BOARD_IN_LINK.into() } else { error.to_string() };
+                let why = match error.kind() {
+                    _ if is_address => NO_BOARD_IN_LINK.into(),
+                    // Windows refuses a pattern as a name.
+                    ErrorKind::InvalidFilename if name.contains(['*', '?']) => "no file matches".into(),
+                    _ => error.to_string(),
+                };
                 return one(name, Err(invalid(why)));
             };
             let reading = link(&name, options.format.filter(|&format| is_link(format)).unwrap_or(format));

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use super::{STDIN, SubjectItem, Subjects, or_stdin};
 use crate::cli::exit::tell;
 use crate::error::{Error, Result};
+use crate::formats::file::name_of;
 use crate::formats::problem::NamedProblem;
 use crate::formats::rules::Request;
 use crate::formats::{Format, ReadOptions, folder, stream};
@@ -58,7 +59,7 @@ fn documents<T: DeserializeOwned + Send + 'static>(inputs: &[PathBuf], format: F
 
 fn file<T: DeserializeOwned + Send + 'static>(path: PathBuf) -> Documents<T> {
     match File::open(&path) {
-        Ok(file) => named(path.display().to_string(), stream::documents(stream::utf8(file))),
+        Ok(file) => named(name_of(&path), stream::documents(stream::utf8(file))),
         Err(error) => failure(path.display().to_string(), error.to_string()),
     }
 }

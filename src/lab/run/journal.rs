@@ -4,7 +4,7 @@
 //! therefore whole but for its last line, and no signal needs handling.
 
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -28,14 +28,11 @@ impl Journal {
     /// Starts or resumes the run that `header` describes, and says where its finished items are.
     /// A file that holds anything else is left as it is.
     pub fn open(path: &Path, header: &Header) -> Result<(Self, BTreeMap<u64, u64>)> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(|error| failure(path, format_args!("cannot open the journal: {error}")))?;
+        let file = open_as_only_writer(path)
+            .map_err(|error| failure(path, format_args!("cannot open the journal: {error}")))?
+            .ok_or_else(|| failure(path, "another run is writing this journal; give each shard its own"))?;
         if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
             return Err(failure(path, "a journal must be an ordinary file"));
-        }
-        // Some cluster file systems have no locks, which is no reason to refuse to run there.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(failure(path, "another run is writing this journal; give each shard its own"));
         }
         let mut journal = Self { path: path.into(), file, synced: Instant::now() };
         let first_line = header.line();
@@ -92,5 +89,29 @@ impl Journal {
     fn unwritable(&self, error: io::Error) -> Error {
         let advice = "What it holds is kept: once there is room, the same command resumes";
         failure(&self.path, format_args!("cannot write the journal: {error}. {advice}"))
+    }
+}
+
+/// The file, unless it has a writer already.
+#[cfg(not(windows))]
+fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+    // Some cluster file systems have no locks, which is no reason to refuse to run there.
+    Ok((!matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock))).then_some(file))
+}
+
+/// On Windows a lock would keep readers out too: `merge`, and the check that spares a journal from being
+/// overwritten. So the file is shared for reading alone.
+#[cfg(windows)]
+fn open_as_only_writer(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
+    use windows_sys::Win32::Storage::FileSystem::FILE_SHARE_READ;
+
+    let mut options = OpenOptions::new();
+    match options.read(true).write(true).create(true).truncate(false).share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32) => Ok(None),
+        opened => opened.map(Some),
     }
 }

@@ -98,7 +98,7 @@ fn read_grade(folder: &Path, grade: &Grade) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for file in grade.files() {
         let path = folder.join(&file);
-        let full = path.display().to_string();
+        let full = crate::formats::file::name_of(&path);
         for item in crate::formats::file::argument(&path, &ReadOptions::default()) {
             let position = item.reading.and_then(|read| read.board.into_position());
             let position = position.map_err(|error| at(&path, error))?;
