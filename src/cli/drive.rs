@@ -10,16 +10,17 @@ use serde::Serialize;
 use super::exit::{CommandResult, Exit, tell};
 use super::options::LimitArgs;
 use super::stdout::{is_closed, out};
-use crate::drive::{Driver, Interruption, Summary, X11Window};
+use crate::drive::{Driver, Interruption, NativeWindow, Summary};
 use crate::render::json::SCHEMA;
 use crate::screen::{KeyPress, NewGame, Skin};
 
 static INTERRUPT: AtomicBool = AtomicBool::new(false);
 
-/// Play a running game on an X11 display
+/// Play a running game, on Windows or an X11 display
 ///
-/// It reads the board from the game's window, chooses and clicks until the game ends. Press Ctrl-C or
-/// move the mouse to stop it. It also stops if the window closes, leaves the screen or is covered.
+/// It reads the board from the game's window, chooses and clicks until the game ends. To stop it, press
+/// Ctrl-C or move the mouse (on Windows, onto the board). It also stops if the window closes, leaves the
+/// screen or is covered.
 #[derive(clap::Args)]
 #[command(mut_arg("time-limit", |limit| limit.default_value("10")))]
 pub struct Args {
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> CommandResult {
 }
 
 fn drive(args: &Args, skins: &[Skin], summary: &mut Summary) -> anyhow::Result<()> {
-    let mut window = X11Window::find(&args.window)?;
+    let mut window = NativeWindow::find(&args.window)?;
     let mut driver = Driver::new(&mut window, skins, args.mines, args.limits.engine.clone(), &INTERRUPT)?;
     if args.dry_run {
         let clicks = driver.plan()?;

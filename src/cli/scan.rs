@@ -24,8 +24,8 @@ use crate::screen::{self, ScanJson, SeenBoard, Skin, Stage};
 /// Read the position in a screenshot, and print it as .mine text
 ///
 /// The board is found by itself, at any place and size. The built-in skins are classic (Windows),
-/// sgt-mines, xdemineur, gnome-mines and google; --learn adds another. An unsure cell is named and printed
-/// as ? (status 2), and an impossible reading comes with its conflict (status 1).
+/// sgt-mines, xdemineur, gnome-mines, google and winemine; --learn adds another. An unsure cell is named
+/// and printed as ? (status 2), and an impossible reading comes with its conflict (status 1).
 #[derive(clap::Args)]
 pub struct Args {
     /// A PNG or JPEG file, or - for standard input
@@ -56,7 +56,7 @@ pub struct Args {
 pub fn run(args: Args) -> CommandResult {
     let name = match args.screenshot.to_str() {
         Some("-") => "stdin".to_owned(),
-        _ => args.screenshot.display().to_string(),
+        _ => crate::formats::file::name_of(&args.screenshot),
     };
     let printout = scan(&args, &name).unwrap_or_else(|error| Printout::failure(&name, &error, args.json));
     out().write_all(printout.text.as_bytes())?;

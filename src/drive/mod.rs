@@ -2,10 +2,14 @@
 
 mod choose;
 mod report;
+mod search;
 #[cfg(test)]
 mod tests;
 mod watch;
 mod window;
+#[cfg(windows)]
+mod windows;
+#[cfg(not(windows))]
 mod x11;
 
 use std::sync::atomic::AtomicBool;
@@ -16,7 +20,10 @@ pub(crate) use self::report::{PlayedGame, Summary};
 use self::watch::{PATIENCE, Watch};
 pub(crate) use self::window::Interruption;
 use self::window::{Button, GameWindow};
-pub(crate) use self::x11::X11Window;
+#[cfg(windows)]
+pub(crate) use self::windows::NativeWindow;
+#[cfg(not(windows))]
+pub(crate) use self::x11::NativeWindow;
 use crate::analysis::Options;
 use crate::board::{Position, Tile};
 use crate::screen::read::Stage;

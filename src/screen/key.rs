@@ -4,6 +4,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) const RETURN: u32 = 0xff0d;
+pub(crate) const ESCAPE: u32 = 0xff1b;
+pub(crate) const F1: u32 = 0xffbe;
+
 /// One key, and the modifiers that are held for it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -31,11 +35,11 @@ fn keysym(name: &str) -> Option<u32> {
         b"ctrl" => 0xffe3,
         b"alt" => 0xffe9,
         b"shift" => 0xffe1,
-        b"escape" => 0xff1b,
-        b"return" => 0xff0d,
+        b"escape" => ESCAPE,
+        b"return" => RETURN,
         b"space" => 0x20,
         &[symbol] if symbol.is_ascii_alphanumeric() => symbol.into(),
-        _ => 0xffbd + name.strip_prefix('f')?.parse::<u32>().ok().filter(|n| (1..=12).contains(n))?,
+        _ => F1 - 1 + name.strip_prefix('f')?.parse::<u32>().ok().filter(|n| (1..=12).contains(n))?,
     })
 }
 

@@ -9,16 +9,17 @@ use super::features::Features;
 use super::key::KeyPress;
 use crate::board::Tile;
 use crate::error::{Error, Result};
-use crate::formats::stream;
+use crate::formats::{stream, text};
 
 const VERSION: u32 = 1;
 
-const BUILT_IN: [&str; 5] = [
+const BUILT_IN: [&str; 6] = [
     include_str!("skins/classic.json"),
     include_str!("skins/sgt-mines.json"),
     include_str!("skins/xdemineur.json"),
     include_str!("skins/gnome-mines.json"),
     include_str!("skins/google.json"),
+    include_str!("skins/winemine.json"),
 ];
 
 /// How one game draws its cells, and how it is played.
@@ -116,15 +117,15 @@ impl Skin {
         struct SkinVersion {
             version: u32,
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = text::decode(bytes);
         let malformed = |why| Error::Invalid(format!("not a skin: {why}"));
-        let SkinVersion { version } = serde_json::from_slice(bytes).map_err(malformed)?;
+        let SkinVersion { version } = serde_json::from_str(&text).map_err(malformed)?;
         if version != VERSION {
             return Err(Error::Invalid(format!(
                 "this skin has version {version}, and this release reads version {VERSION}"
             )));
         }
-        serde_json::from_slice(bytes).map_err(malformed)
+        serde_json::from_str(&text).map_err(malformed)
     }
 
     /// The tiles that this skin has never seen.

@@ -15,12 +15,13 @@ use x11rb::protocol::xtest::{self, ConnectionExt as _};
 use x11rb::rust_connection::RustConnection;
 use x11rb::{CURRENT_TIME, NONE};
 
+use super::search::only_match;
 use super::watch::PATIENCE;
-use super::window::{Button, GameWindow, Interruption};
+use super::window::{Button, GameWindow, Interruption, from_bgrx, on_screen, within};
 use crate::screen::key::KeyPress;
 use crate::screen::lattice::Area;
 
-pub(crate) struct X11Window {
+pub(crate) struct NativeWindow {
     x: RustConnection,
     root: Id,
     id: Id,
@@ -49,7 +50,7 @@ impl From<ConnectionError> for Interruption {
     }
 }
 
-impl X11Window {
+impl NativeWindow {
     /// The one window that matches `title`, on the display that `DISPLAY` names.
     pub fn find(title: &str) -> Result<Self, Interruption> {
         let (x, screen) = RustConnection::connect(None).map_err(|why| {
@@ -61,7 +62,9 @@ impl X11Window {
             ));
         }
         let root = x.setup().roots[screen].root;
-        let id = search::only_match(&x, root, title)?;
+        let mut windows = Vec::new();
+        search::collect(&x, root, &mut windows)?;
+        let id = only_match(&windows, title)?;
         Ok(Self { x, root, id, size: [0.0; 2], pointer: None })
     }
 
@@ -142,9 +145,10 @@ impl X11Window {
 
     fn covered_by(&self, top_level: Id) -> Result<Interruption, Interruption> {
         let mut titles = self.family(top_level)?.into_iter().filter_map(|id| search::title(&self.x, id).ok());
-        let title = titles.find(|title| !title.is_empty());
-        let by = title.map_or("another window".into(), |title| format!("the window {title:?}"));
-        Ok(Interruption::Covered { by, is_dialog: self.dialog_in(top_level)?.is_some() })
+        Ok(Interruption::covered(
+            titles.find(|title| !title.is_empty()),
+            self.dialog_in(top_level)?.is_some(),
+        ))
     }
 
     /// The window's area, if it has kept its size and nothing is over `part` of it.
@@ -153,7 +157,7 @@ impl X11Window {
         if [area.width, area.height] != self.size {
             return Err(Interruption::Resized);
         }
-        let part = Area { left: area.left + part.left, top: area.top + part.top, ..part }.intersection(area);
+        let part = within(area, part);
         for id in self.above()? {
             let border = self.x.get_geometry(id)?.reply()?.border_width;
             let other = self.area_of(id)?.grown(border.into());
@@ -214,7 +218,7 @@ impl X11Window {
     }
 }
 
-impl GameWindow for X11Window {
+impl GameWindow for NativeWindow {
     fn capture(&mut self) -> Result<RgbImage, Interruption> {
         let (area, reply) = self.frozen(|| {
             let area = self.area_in_view()?;
@@ -224,35 +228,25 @@ impl GameWindow for X11Window {
             Ok((area, request.reply()?))
         })?;
         self.size = [area.width, area.height];
-        let (width, height) = (area.width as u32, area.height as u32);
         let is_bgrx = matches!(reply.depth, 24 | 32)
             && self.x.setup().image_byte_order == xproto::ImageOrder::LSB_FIRST
-            && reply.data.len() == 4 * width as usize * height as usize;
+            && reply.data.len() == 4 * area.width as usize * area.height as usize;
         if !is_bgrx {
             let depth = reply.depth;
             return Err(Interruption::Failed(format!(
                 "drive needs little-endian 24-bit colour; the window has {depth} bits"
             )));
         }
-        let mut picture = RgbImage::new(width, height);
-        for (pixel, &[b, g, r, _]) in picture.as_chunks_mut().0.iter_mut().zip(reply.data.as_chunks().0) {
-            *pixel = [r, g, b];
-        }
-        Ok(picture)
+        Ok(from_bgrx(area, &reply.data))
     }
 
     fn ensure_clear(&mut self, area: Area) -> Result<(), Interruption> {
         self.frozen(|| self.clear_area(area).map(drop))
     }
 
-    fn point(&mut self, [x, y]: [f32; 2], button: Option<Button>, clear: Area) -> Result<(), Interruption> {
+    fn point(&mut self, at: [f32; 2], button: Option<Button>, clear: Area) -> Result<(), Interruption> {
         let at = self.frozen(|| {
-            let area = self.clear_area(clear)?;
-            let inside = [x.clamp(0.0, area.width - 1.0), y.clamp(0.0, area.height - 1.0)];
-            let at = [(area.left + inside[0]) as i16, (area.top + inside[1]) as i16];
-            if button.is_some() && inside != [x, y] {
-                return Err(Interruption::Failed("the place to click is outside the window".into()));
-            }
+            let at = on_screen(self.clear_area(clear)?, at, button)?.map(|it| it as i16);
             // A window that draws nothing can still take the click.
             let receiver = self.x.translate_coordinates(self.root, self.root, at[0], at[1])?.reply()?.child;
             if receiver != self.top_level()? {
