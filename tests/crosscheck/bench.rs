@@ -11,7 +11,7 @@ use crate::{lines, ourselves, summary, write};
 
 const SAVED_RUN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/crosscheck/fixtures/run-v1.jsonl");
 
-#[cfg(unix)]
+#[cfg(unix)] // Its solvers are scripts for `sh`.
 fn outcomes(solver: &str, flags: &[&str]) -> (i32, Vec<String>) {
     let ran =
         run(&[&["bench", VERSION_1, "--grade", "written", "--json", "--solver", solver], flags].concat());
@@ -19,7 +19,7 @@ fn outcomes(solver: &str, flags: &[&str]) -> (i32, Vec<String>) {
     (ran.status, theirs.map(|line| line["outcome"].as_str().unwrap().into()).collect())
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Its solvers are scripts for `sh`.
 #[test]
 fn only_right_and_complete_answers_are_solved() {
     let always = |answer| format!("while read -r line; do echo '{answer}'; done");
@@ -34,7 +34,7 @@ fn only_right_and_complete_answers_are_solved() {
     assert_eq!(outcomes(&forced, &["--only", "forced"]).1, ["solved", "solved"]);
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Its solvers are scripts for `sh`.
 #[test]
 fn only_forced_asks_for_the_cells_of_the_clues_and_not_those_of_the_total() {
     let folder = tempdir().unwrap();
@@ -59,7 +59,7 @@ fn only_forced_asks_for_the_cells_of_the_clues_and_not_those_of_the_total() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Its solvers are scripts for `sh`.
 #[test]
 fn the_limits_hold_for_a_solver_and_its_children() {
     assert_eq!(outcomes("sleep 100", &["--time-limit", "0.2"]).1, ["timed_out"; 2]);

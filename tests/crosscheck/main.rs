@@ -9,7 +9,7 @@ mod command;
 mod kindness;
 mod planted;
 mod problems;
-#[cfg(unix)]
+#[cfg(unix)] // Its solvers are scripts for `sh`; tests/windows has their like for `cmd`.
 mod processes;
 mod slips;
 mod suites;

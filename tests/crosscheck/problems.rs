@@ -36,7 +36,7 @@ fn each_wrong_answer_gets_its_cause() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // Its solver is a script for `sh`.
 #[test]
 fn a_solver_that_misreads_a_prior_is_shown_one_cell() {
     let folder = tempfile::tempdir().unwrap();

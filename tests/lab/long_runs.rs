@@ -96,7 +96,7 @@ fn a_killed_run_resumes_to_the_result_of_an_unbroken_one() {
     assert_eq!(printed(folder.path(), &journalled), printed(folder.path(), run));
 }
 
-#[cfg(unix)]
+#[cfg(unix)] // `ulimit` stands in for the full disk.
 #[test]
 fn a_run_that_fills_its_disk_says_so_and_resumes() {
     let folder = tempfile::tempdir().unwrap();

@@ -1,6 +1,6 @@
 //! The game, the generators, simulation and long runs, as their users meet them.
 
-#[cfg(unix)]
+#[cfg(unix)] // Its agents are scripts for `sh`.
 mod agents;
 mod batch;
 mod filter;

@@ -1,5 +1,5 @@
 //! No lost file and no false success: what every command does with its outputs.
-#![cfg(unix)]
+#![cfg(unix)] // The cases are lines for `sh`, with its pipes, links and devices.
 
 mod claims;
 mod files;

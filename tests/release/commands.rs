@@ -62,7 +62,8 @@ fn replay(name: &str, agree: fn(&str, &str) -> bool) {
     let release = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release");
     let transcript = release.join("transcripts").join(name);
     let recorder = env::var_os("RECORD_WITH").map(|path| fs::canonicalize(path).unwrap());
-    let program = recorder.clone().unwrap_or_else(|| PathBuf::from(env!("CARGO_BIN_EXE_mineproof")));
+    let emulated = env::var_os("MINEPROOF_PROGRAM").map(PathBuf::from);
+    let program = recorder.clone().or(emulated).unwrap_or(env!("CARGO_BIN_EXE_mineproof").into());
     let folder = tempfile::tempdir().unwrap();
     let copy = Command::new("cp").arg("-R").arg(release.join("files/.")).arg(folder.path()).status();
     assert!(copy.unwrap().success());

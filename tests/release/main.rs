@@ -6,6 +6,6 @@
 //! `files` holds inputs, and files that the release stored. Its other stored files are tested beside
 //! their features, under names that end in `-v1`. `tests/python/test_release.py` covers Python.
 
-#[cfg(unix)]
+#[cfg(unix)] // The transcripts are lines for `sh`. `.ci/emulate` replays them with the Windows program.
 mod commands;
 mod library;

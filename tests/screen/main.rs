@@ -4,11 +4,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-#[cfg(unix)]
+#[cfg(unix)] // It needs an X server.
 mod desktop;
-#[cfg(unix)]
+#[cfg(unix)] // It needs an X server.
 mod games;
-#[cfg(unix)]
+#[cfg(unix)] // It needs an X server.
 mod guards;
 mod paint;
 mod scan;

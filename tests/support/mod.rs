@@ -19,8 +19,9 @@ impl Run {
     }
 }
 
+/// `MINEPROOF_PROGRAM` names a script that starts the program under an emulator.
 pub fn command() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_mineproof"))
+    Command::new(std::env::var_os("MINEPROOF_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_mineproof").into()))
 }
 
 pub fn run(args: &[&str]) -> Run {
