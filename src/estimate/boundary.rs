@@ -6,15 +6,16 @@
 
 use num_complex::Complex64;
 
-use super::matrix::{Scalar, add_multiple, adjoint, normalise, product, transpose};
+use super::matrix::{Buffer, Left, Scalar, add_multiple, multiply, normalise};
 use super::network::{NetworkRow, RowStep, Transition};
-use super::truncate::{Pivots, dominant_subspace};
+use super::truncate::{Pivots, Truncation};
 use crate::budget::{Budget, Limit};
+use crate::simd::vectorised;
 
 /// The most copies of one site of an exact product that are held at once.
 const TEMPORARY_SITES: usize = 10;
-/// No state of a bond gets fainter than this, beside the others.
-const FAINTEST: f64 = 1e-60;
+/// After a site with more entries than this, a sweep looks at the clock.
+const LARGE_SITE: usize = 1 << 12;
 
 /// The side of the board that a boundary has summed.
 #[derive(Debug, Clone, Copy)]
@@ -46,6 +47,7 @@ impl<T: Scalar> Setting<T> {
         Setting { pivots: self.pivots.replay(), ..Setting::new(tilt, self.tolerance, budget) }
     }
 
+    #[inline(always)]
     pub fn weight(&self, transition: &Transition) -> T {
         let start = T::one().scaled(transition.weight);
         (0..transition.mines.count_ones()).fold(start, |weight, _| weight * self.tilt)
@@ -55,18 +57,10 @@ impl<T: Scalar> Setting<T> {
         if entries > self.budget.memory / size_of::<T>() { Err(Limit::Memory) } else { self.budget.check() }
     }
 
-    /// A [`product`] that looks at the clock as it goes, if it is a large one.
-    pub fn product(&self, left: &[T], right: &[T], depth: usize) -> Result<Vec<T>, Limit> {
-        let piece = depth * ((1 << 22) / right.len()).max(32);
-        if left.len() <= piece {
-            return Ok(product(left, right, depth));
-        }
-        let mut result = Vec::new();
-        for rows in left.chunks(piece) {
-            self.budget.check()?;
-            result.extend(product(rows, right, depth));
-        }
-        Ok(result)
+    /// Looks at the clock, if a site with so many entries takes long enough for that to pay.
+    #[inline(always)]
+    pub fn check_after(&self, entries: usize) -> Result<(), Limit> {
+        if entries > LARGE_SITE { self.budget.check() } else { Ok(()) }
     }
 }
 
@@ -83,19 +77,9 @@ impl<T: Scalar> BoundarySite<T> {
     pub fn row_length(&self) -> usize {
         self.entries.len() / self.left
     }
-
-    /// The Gram matrix of the left bond, up to a factor, from that of the right bond. A bond's Gram matrix holds
-    /// the inner products of the parts of the boundary that lie to the right of its states.
-    pub fn gram(&self, right: &[T], setting: &Setting<T>) -> Result<Vec<T>, Limit> {
-        let half = setting.product(&self.entries, right, self.right)?;
-        let mut gram =
-            setting.product(&half, &adjoint(&self.entries, self.row_length()), self.row_length())?;
-        normalise(&mut gram);
-        Ok(gram)
-    }
 }
 
-/// A matrix product state of length 1.
+/// A matrix product state of length 1. The parts of it to the right of a bond's states are orthonormal.
 pub(super) struct Boundary<T> {
     pub sites: Vec<BoundarySite<T>>,
 }
@@ -112,71 +96,113 @@ impl<T: Scalar> Boundary<T> {
 
     /// Moves the boundary past a row. Also returns the logarithm of the length that was divided out.
     ///
-    /// This is the density matrix algorithm. Going from left to right, each bond keeps the states that
+    /// This is the density matrix algorithm. Going from right to left, each bond keeps the states that
     /// carry nearly all of the length of the exact product.
     pub fn absorb(
         &self,
         row: &NetworkRow,
         side: BoardSide,
         setting: &mut Setting<T>,
+        scratch: &mut Scratch<T>,
     ) -> Result<(Self, f64), Limit> {
-        let columns = row.steps.iter().zip(&self.sites);
-        let (mut kept, mut largest) = (0usize, 0);
-        for (step, site) in columns.clone() {
+        let (from, to) = if matches!(side, BoardSide::Above) { (0, 1) } else { (1, 0) };
+        // The bonds of the exact product are pairs of the row's and the boundary's.
+        let columns = row.steps.iter().zip(&self.sites).map(|(step, site)| {
             let (left, right) = (site.left * step.left, site.right * step.right);
-            let entries = (left * step.sites[0].max(step.sites[1])).saturating_mul(right);
-            kept = kept.saturating_add(entries).saturating_add(right.saturating_mul(right));
+            (step, site, left, right, (left * step.sites[to]).saturating_mul(right))
+        });
+        let (mut kept, mut largest) = (0usize, 0);
+        for (_, _, left, _, entries) in columns.clone() {
+            kept = kept.saturating_add(entries).saturating_add(left.saturating_mul(left));
             largest = entries.max(largest);
         }
         setting.check_room(kept.saturating_add(largest.saturating_mul(TEMPORARY_SITES)))?;
-
-        let exact: Vec<BoundarySite<T>> =
-            columns.map(|(step, site)| apply(step, site, side, setting)).collect();
-        let mut grams = vec![vec![T::one()]];
-        for site in exact[1..].iter().rev() {
-            grams.push(site.gram(&grams[grams.len() - 1], setting)?);
-        }
-        let (mut carried, mut log_length) = (vec![T::one()], 0.0);
-        let mut sites = Vec::with_capacity(exact.len());
+        let Scratch { store, temporaries: [first, second, third], truncation } = scratch;
+        // Each site of the exact product is stored after the Gram matrix of its left bond, which holds the inner
+        // products of the parts of the boundary that lie to the left of that bond's states.
+        let store = store.take(kept);
         // Whatever they weigh, a bond keeps two states for each digit of the tolerance.
         let fewest = ((-2.0 * libm::log10(setting.tolerance)) as usize).max(3);
-        for (site, gram) in exact.into_iter().zip(grams.iter().rev()) {
-            let left = carried.len() / site.left;
-            let block = setting.product(&carried, &site.entries, site.left)?;
-            let weighted = setting.product(gram, &adjoint(&block, site.right), site.right)?;
-            let size = block.len() / site.right;
-            let (mut basis, lost) =
-                dominant_subspace(&block, &weighted, size, (setting.tolerance, fewest), &mut setting.pivots);
-            setting.discarded += lost;
-            sites.push(BoundarySite { left, right: basis.len() / size, entries: transpose(&basis, size) });
-            basis.iter_mut().for_each(|entry| *entry = entry.conj());
-            carried = setting.product(&basis, &block, size)?;
-            log_length += libm::log(normalise(&mut carried));
-            carried.chunks_exact_mut(site.right).for_each(lift);
-        }
-        // What is still carried is a sign or a phase. It cancels wherever a boundary is used.
-        Ok((Self { sites }, log_length))
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut rest = &mut *store;
+                rest[0] = T::one();
+                for (step, site, left, right, entries) in columns.clone() {
+                    let (stored, next) = rest.split_at_mut(left * left + entries);
+                    let (gram, exact) = stored.split_at_mut(left * left);
+                    apply(step, site, [from, to], setting, exact);
+                    if !next.is_empty() {
+                        let half = first.product(Left::Plain(gram), exact, left);
+                        let gram = &mut next[..right * right];
+                        multiply(Left::Adjoint(exact), half, left * step.sites[to], gram);
+                        normalise(gram);
+                    }
+                    setting.check_after(entries)?;
+                    rest = next;
+                }
+
+                let (mut carried, mut log_length, mut rest) = (first.take(1), 0.0, &*store);
+                carried[0] = T::one();
+                let mut sites = Vec::with_capacity(self.sites.len());
+                for (step, _, left, right, entries) in columns.rev() {
+                    let (before, stored) = rest.split_at(rest.len() - left * left - entries);
+                    let (gram, exact) = stored.split_at(left * left);
+                    let bond = carried.len() / right;
+                    let (block, size) =
+                        (second.product(Left::Plain(exact), carried, right), step.sites[to] * bond);
+                    setting.discarded += truncation.choose(
+                        gram,
+                        block,
+                        size,
+                        (setting.tolerance, fewest),
+                        &mut setting.pivots,
+                    );
+                    let (basis, lifts) = truncation.states();
+                    sites.push(BoundarySite { left: lifts.len(), right: bond, entries: basis.to_vec() });
+                    let projection =
+                        third.flip(basis, size, |entry, state| entry.conj().scaled(lifts[state]));
+                    carried = first.product(Left::Plain(block), projection, size);
+                    log_length += libm::log(normalise(carried));
+                    setting.check_after(entries)?;
+                    rest = before;
+                }
+                sites.reverse();
+                // What is still carried is a sign or a phase. It cancels wherever a boundary is used.
+                Ok((Self { sites }, log_length))
+            },
+        )
     }
 
     /// The logarithm of the sum, over the states of the cut, of the product of two boundaries.
-    pub fn log_overlap(&self, other: &Self) -> Complex64 {
-        let (mut carried, mut log_scale) = (vec![T::one()], 0.0);
+    pub fn log_overlap(&self, other: &Self, scratch: &mut Scratch<T>) -> Complex64 {
+        let [first, second, _] = &mut scratch.temporaries;
+        let (mut carried, mut log_scale) = (first.take(1), 0.0);
+        carried[0] = T::one();
         for (mine, theirs) in self.sites.iter().zip(&other.sites) {
-            let half = product(&carried, &mine.entries, mine.left);
-            carried = product(&transpose(&theirs.entries, theirs.right), &half, half.len() / mine.right);
-            log_scale += libm::log(normalise(&mut carried));
+            let half = second.product(Left::Plain(carried), &mine.entries, mine.left);
+            carried = first.product(Left::Transposed(&theirs.entries), half, half.len() / mine.right);
+            log_scale += libm::log(normalise(carried));
         }
         log(carried[0].complex()) + log_scale
     }
 }
 
-/// Keeps a state from underflowing. It then weighs too much, but if that matters, the rows disagree and the gauge
-/// moves towards it, whereas a state that is gone leaves no sign.
-fn lift<T: Scalar>(state: &mut [T]) {
-    let parts = T::parts_mut(state);
-    if parts.iter().all(|part| part.abs() < FAINTEST) {
-        let largest = parts.iter().fold(f64::MIN_POSITIVE, |largest, part| largest.max(part.abs()));
-        parts.iter_mut().for_each(|part| *part *= FAINTEST / largest);
+/// The buffers of one sweep.
+pub(super) struct Scratch<T> {
+    /// For what is kept of each column of a row, between a pass along it and the pass back.
+    pub store: Buffer<T>,
+    pub temporaries: [Buffer<T>; 3],
+    truncation: Truncation<T>,
+}
+
+impl<T: Scalar> Scratch<T> {
+    pub fn new() -> Self {
+        Self {
+            store: Buffer::new(),
+            temporaries: std::array::from_fn(|_| Buffer::new()),
+            truncation: Truncation::new(),
+        }
     }
 }
 
@@ -185,24 +211,26 @@ pub(super) fn log(number: Complex64) -> Complex64 {
     Complex64::new(libm::log(libm::hypot(number.re, number.im)), libm::atan2(number.im, number.re))
 }
 
-/// One site of the exact product of a row and a boundary. Its bonds are pairs of the row's and the boundary's.
+/// Writes one site of the exact product of a row and a boundary, which moves `from` one cut of the row `to` the other.
+#[inline(always)]
 fn apply<T: Scalar>(
     step: &RowStep,
     site: &BoundarySite<T>,
-    side: BoardSide,
+    [from, to]: [usize; 2],
     setting: &Setting<T>,
-) -> BoundarySite<T> {
-    let (from, to) = if matches!(side, BoardSide::Above) { (0, 1) } else { (1, 0) };
-    let (left, right) = (step.left * site.left, step.right * site.right);
-    let mut entries = vec![T::zero(); left * step.sites[to] * right];
+    entries: &mut [T],
+) {
+    entries.fill(T::zero());
+    let (right, length) = (step.right * site.right, site.right);
+    let strides = (step.sites[from] * length, step.sites[to] * right);
     for transition in &step.transitions {
         let (weight, states) = (setting.weight(transition), transition.sites.map(usize::from));
+        let target = usize::from(transition.left) * site.left * strides.1
+            + states[to] * right
+            + usize::from(transition.right) * length;
         for bond in 0..site.left {
-            let source = (bond * step.sites[from] + states[from]) * site.right;
-            let line = (usize::from(transition.left) * site.left + bond) * step.sites[to] + states[to];
-            let target = line * right + usize::from(transition.right) * site.right;
-            add_multiple(&mut entries[target..][..site.right], weight, &site.entries[source..]);
+            let source = &site.entries[bond * strides.0 + states[from] * length..][..length];
+            add_multiple(&mut entries[target + bond * strides.1..][..length], weight, source);
         }
     }
-    BoundarySite { left, right, entries }
 }

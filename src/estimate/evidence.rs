@@ -50,6 +50,15 @@ impl Evidence {
     }
 }
 
+/// The error that a route's real sweep shows by itself, and the error that its harmonics add. Each is about
+/// proportional to a tolerance, and for that the discarded weight, which goes with the square, is set against `target`.
+pub(super) fn blames(problem: &LocalProblem, answer: &RouteAnswer, target: f64) -> [f64; 2] {
+    let plain = || problem.residuals(&answer.plain);
+    let added = problem.residuals(&answer.probabilities).zip(plain()).map(|(whole, plain)| whole - plain);
+    let real = [2.0 * largest(plain()), (0.5 * answer.discarded * target).sqrt()];
+    [largest(real), 2.0 * largest(added.chain([answer.leakage]))]
+}
+
 /// The cell whose probabilities in two lists differ the most, and by how much.
 pub(super) fn furthest_apart(one: &[f64], other: &[f64]) -> (Option<usize>, f64) {
     let gaps = one.iter().zip(other).map(|(one, other)| (one - other).abs()).enumerate();

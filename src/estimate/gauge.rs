@@ -5,7 +5,7 @@
 //! of each state's probability, so what is small in one of them is small in the answer.
 
 use super::boundary::{Boundary, BoundarySite, Setting};
-use super::matrix::{inner, normalise, product, transpose};
+use super::matrix::{Buffer, Left, inner, normalise};
 use super::network::Network;
 use super::sweep::{Descent, Sweep};
 use crate::budget::Limit;
@@ -40,7 +40,7 @@ impl Rebalancing {
     ) -> Result<(), Limit> {
         // A truncation may have removed a state that weighs less than this.
         let floor = setting.tolerance * setting.tolerance;
-        let (mut upper, mut lower) = (Walk::new(upper, setting)?, Walk::new(lower, setting)?);
+        let (mut upper, mut lower) = (Walk::new(upper), Walk::new(lower));
         let mut cut = Vec::new();
         while let (Some(above), Some(below)) = (upper.distribution(), lower.distribution()) {
             let pairs = above.iter().zip(&below);
@@ -53,55 +53,50 @@ impl Rebalancing {
             cut.push(factors);
         }
         self.cuts.push((row, cut));
-        Ok(())
+        setting.budget.check()
     }
 }
 
 /// A walk along a boundary from the left, which rescales each site as it passes.
 struct Walk<'a> {
     sites: &'a [BoundarySite<f64>],
-    /// The Gram matrix on the right of each site that remains, the nearest last.
-    grams: Vec<Vec<f64>>,
     /// The next site, times the Gram matrix of all that is on its left.
-    joined: Vec<f64>,
+    joined: Buffer<f64>,
+    gram: Buffer<f64>,
 }
 
 impl<'a> Walk<'a> {
-    fn new(boundary: &'a Boundary<f64>, setting: &Setting<f64>) -> Result<Self, Limit> {
-        let mut grams = vec![vec![1.0]];
-        for site in boundary.sites[1..].iter().rev() {
-            grams.push(site.gram(&grams[grams.len() - 1], setting)?);
-        }
-        Ok(Self { sites: &boundary.sites, grams, joined: boundary.sites[0].entries.clone() })
+    fn new(boundary: &'a Boundary<f64>) -> Self {
+        let (mut joined, first) = (Buffer::new(), &boundary.sites[0].entries);
+        joined.take(first.len()).copy_from_slice(first);
+        Self { sites: &boundary.sites, joined, gram: Buffer::new() }
     }
 
     /// The share of the boundary's squared length that each state of the next site has.
-    fn distribution(&self) -> Option<Vec<f64>> {
+    fn distribution(&mut self) -> Option<Vec<f64>> {
         let site = self.sites.first()?;
-        let whole = product(&self.joined, self.grams.last()?, site.right);
-        let states = site.row_length() / site.right;
-        let mut shares = vec![0.0; states];
-        for (at, (line, entries)) in whole.chunks(site.right).zip(site.entries.chunks(site.right)).enumerate()
-        {
-            shares[at % states] += inner(line, entries);
+        let mut shares = vec![0.0; site.row_length() / site.right];
+        let lines =
+            self.joined.take(site.entries.len()).chunks(site.right).zip(site.entries.chunks(site.right));
+        for (state, (line, entries)) in (0..shares.len()).cycle().zip(lines) {
+            shares[state] += inner(line, entries);
         }
         let sum: f64 = shares.iter().sum();
-        Some(shares.iter().map(|share| (share / sum).max(0.0)).collect())
+        shares.iter_mut().for_each(|share| *share = (*share / sum).max(0.0));
+        Some(shares)
     }
 
     fn advance(&mut self, factor: impl Fn(usize) -> f64) {
         let site = &self.sites[0];
-        let states = site.row_length() / site.right;
-        for (at, line) in self.joined.chunks_mut(site.right).enumerate() {
-            let factor = factor(at % states);
+        let (states, joined) = (site.row_length() / site.right, self.joined.take(site.entries.len()));
+        for (factor, line) in (0..states).cycle().map(factor).zip(joined.chunks_mut(site.right)) {
             line.iter_mut().for_each(|entry| *entry *= factor * factor);
         }
-        let mut gram = product(&transpose(&site.entries, site.right), &self.joined, site.left * states);
-        normalise(&mut gram);
+        let gram = self.gram.product(Left::Transposed(&site.entries), joined, site.left * states);
+        normalise(gram);
         self.sites = &self.sites[1..];
-        self.grams.pop();
         if let Some(next) = self.sites.first() {
-            self.joined = product(&gram, &next.entries, next.left);
+            self.joined.product(Left::Plain(gram), &next.entries, next.left);
         }
     }
 }

@@ -63,78 +63,149 @@ impl Scalar for Complex64 {
     }
 }
 
-/// The product of a matrix with `depth` columns and one with `depth` rows.
-pub(super) fn product<T: Scalar>(left: &[T], right: &[T], depth: usize) -> Vec<T> {
-    let mut result = vec![T::zero(); left.len() / depth * (right.len() / depth)];
-    multiply(left, right, depth, &mut result);
-    result
+/// The left factor of a product, and how to read it.
+#[derive(Clone, Copy)]
+pub(super) enum Left<'a, T> {
+    Plain(&'a [T]),
+    Transposed(&'a [T]),
+    /// The conjugate transpose.
+    Adjoint(&'a [T]),
 }
 
-/// Writes a [`product`] to `result`.
-pub(super) fn multiply<T: Scalar>(left: &[T], right: &[T], depth: usize, result: &mut [T]) {
-    let (mut left, right, mut result) = (T::parts(left), T::parts(right), T::parts_mut(result));
-    let width = right.len() / depth;
-    vectorised(
-        #[inline(always)]
-        || {
-            while !left.is_empty() {
-                // A tile takes at most eight vector registers.
-                let rows = if left.len() >= 4 * depth {
-                    band::<T, 4, 8>(left, right, depth, width, result)
-                } else if left.len() >= 2 * depth {
-                    band::<T, 2, 16>(left, right, depth, width, result)
-                } else {
-                    band::<T, 1, 16>(left, right, depth, width, result)
-                };
-                left = &left[rows * depth..];
-                result = &mut std::mem::take(&mut result)[rows / T::PARTS * width..];
+/// Room for one small matrix after another. Allocating each would take longer than its arithmetic.
+pub(super) struct Buffer<T>(Vec<T>);
+
+impl<T: Scalar> Buffer<T> {
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    /// The first `length` entries, as they were left.
+    #[inline(always)]
+    pub fn take(&mut self, length: usize) -> &mut [T] {
+        if self.0.len() < length {
+            self.0.resize(length, T::zero());
+        }
+        &mut self.0[..length]
+    }
+
+    #[inline(always)]
+    pub fn zeros(&mut self, length: usize) -> &mut [T] {
+        let entries = self.take(length);
+        entries.fill(T::zero());
+        entries
+    }
+
+    /// The product of a matrix with `depth` columns and one with `depth` rows.
+    pub fn product(&mut self, left: Left<T>, right: &[T], depth: usize) -> &mut [T] {
+        let (Left::Plain(entries) | Left::Transposed(entries) | Left::Adjoint(entries)) = left;
+        let result = self.take(entries.len() / depth * (right.len() / depth));
+        multiply(left, right, depth, result);
+        result
+    }
+
+    /// The transpose of a matrix with `width` columns, with a `change` to each entry, given its old row.
+    #[inline(always)]
+    pub fn flip(&mut self, entries: &[T], width: usize, change: impl Fn(T, usize) -> T) -> &mut [T] {
+        let (result, height) = (self.take(entries.len()), entries.len() / width);
+        for (row, line) in entries.chunks_exact(width).enumerate() {
+            line.iter().enumerate().for_each(|(col, &entry)| result[col * height + row] = change(entry, row));
+        }
+        result
+    }
+}
+
+/// Writes a [`Buffer::product`] to `result`.
+pub(super) fn multiply<T: Scalar>(left: Left<T>, right: &[T], depth: usize, result: &mut [T]) {
+    let (Left::Plain(entries) | Left::Transposed(entries) | Left::Adjoint(entries)) = left;
+    let (entries, right, result) = (T::parts(entries), T::parts(right), T::parts_mut(result));
+    let (height, width) = (entries.len() / depth, right.len() / depth);
+    let sign = if matches!(left, Left::Adjoint(_)) { -1.0 } else { 1.0 };
+    let product = Product { left: entries, right, height, depth, width, sign };
+    match left {
+        Left::Plain(_) => vectorised(
+            #[inline(always)]
+            || product.bands::<T, false>(result),
+        ),
+        _ => vectorised(
+            #[inline(always)]
+            || product.bands::<T, true>(result),
+        ),
+    }
+}
+
+/// A product in real numbers. A complex row of `left` counts as two: its real parts and its imaginary parts.
+struct Product<'a> {
+    left: &'a [f64],
+    right: &'a [f64],
+    height: usize,
+    depth: usize,
+    width: usize,
+    /// A factor on the imaginary parts of `left`.
+    sign: f64,
+}
+
+impl Product<'_> {
+    /// Covers the result with bands of rows. The last one overlaps its neighbour, so that all have one size.
+    #[inline(always)]
+    fn bands<T: Scalar, const FLIP: bool>(&self, result: &mut [f64]) {
+        match self.height {
+            4.. => {
+                for row in (0..self.height).step_by(4) {
+                    self.band::<T, FLIP, 4>(row.min(self.height - 4), result);
+                }
             }
-        },
-    );
-}
-
-/// Multiplies the first `ROWS` real rows of `left`, and returns that number. A complex row counts as two: its real
-/// parts and its imaginary parts.
-#[inline(always)]
-fn band<T: Scalar, const ROWS: usize, const COLS: usize>(
-    left: &[f64],
-    right: &[f64],
-    depth: usize,
-    width: usize,
-    result: &mut [f64],
-) -> usize {
-    let mut rows = [left; ROWS];
-    for (at, row) in rows.iter_mut().enumerate() {
-        *row = &left[(at - at % T::PARTS) * depth..][..T::PARTS * depth];
+            2.. => {
+                for row in (0..self.height).step_by(2) {
+                    self.band::<T, FLIP, 2>(row.min(self.height - 2), result);
+                }
+            }
+            _ => self.band::<T, FLIP, 1>(0, result),
+        }
     }
-    match width {
-        _ if width >= COLS => tiles::<T, ROWS, COLS>(rows, right, depth, width, result),
-        8.. => tiles::<T, ROWS, 8>(rows, right, depth, width, result),
-        4.. => tiles::<T, ROWS, 4>(rows, right, depth, width, result),
-        2.. => tiles::<T, ROWS, 2>(rows, right, depth, width, result),
-        _ => tiles::<T, ROWS, 1>(rows, right, depth, width, result),
-    }
-    ROWS
-}
 
-/// Covers a band with tiles. The last one overlaps its neighbour, so that all have one size.
-#[inline(always)]
-fn tiles<T: Scalar, const ROWS: usize, const COLS: usize>(
-    rows: [&[f64]; ROWS],
-    right: &[f64],
-    depth: usize,
-    width: usize,
-    result: &mut [f64],
-) {
-    for tile in 0..width.div_ceil(COLS) {
-        let start = (tile * COLS).min(width - COLS);
+    /// Covers a band with tiles, which may overlap too. A tile takes at most eight vector registers.
+    #[inline(always)]
+    fn band<T: Scalar, const FLIP: bool, const ROWS: usize>(&self, row: usize, result: &mut [f64]) {
+        let (mut col, width) = (0, self.width);
+        while col < width {
+            col = match (width - col, width) {
+                (13.., 16..) if ROWS < 4 => self.tile::<T, FLIP, ROWS, 16>(row, col, result),
+                (5.., 8..) => self.tile::<T, FLIP, ROWS, 8>(row, col, result),
+                (_, 4..) => self.tile::<T, FLIP, ROWS, 4>(row, col, result),
+                (_, 2..) => self.tile::<T, FLIP, ROWS, 2>(row, col, result),
+                _ => self.tile::<T, FLIP, ROWS, 1>(row, col, result),
+            };
+        }
+    }
+
+    /// Returns the column after the tile.
+    #[inline(always)]
+    fn tile<T: Scalar, const FLIP: bool, const ROWS: usize, const COLS: usize>(
+        &self,
+        top: usize,
+        col: usize,
+        result: &mut [f64],
+    ) -> usize {
+        let Self { left, right, height, depth, width, sign } = *self;
+        let start = col.min(width - COLS);
+        let mut rows = [left; ROWS];
+        if !FLIP {
+            for (at, row) in rows.iter_mut().enumerate() {
+                *row = &left[(top + at - at % T::PARTS) * depth..][..T::PARTS * depth];
+            }
+        }
         let mut sums = [[0.0; COLS]; ROWS];
         for at in 0..depth {
             // With every bounds check behind it, the arithmetic is one block, which the compiler vectorises.
             let (mut line, mut factors) = ([0.0; COLS], [0.0; ROWS]);
             line.copy_from_slice(&right[at * width + start..][..COLS]);
-            for row in 0..ROWS {
-                factors[row] = rows[row][at * T::PARTS + row % T::PARTS];
+            if FLIP {
+                factors.copy_from_slice(&left[at * height + top..][..ROWS]);
+            } else {
+                for row in 0..ROWS {
+                    factors[row] = rows[row][at * T::PARTS + row % T::PARTS];
+                }
             }
             for row in 0..ROWS {
                 for col in 0..COLS {
@@ -145,35 +216,17 @@ fn tiles<T: Scalar, const ROWS: usize, const COLS: usize>(
         // If the compiler sees the parts being paired up below, it gives up on vectors above.
         let sums = if T::PARTS == 1 { sums } else { std::hint::black_box(sums) };
         for (row, sums) in sums.chunks_exact(T::PARTS).enumerate() {
-            let line = &mut result[row * width + start..][..COLS];
-            line.copy_from_slice(&sums[0]);
+            let mut line = sums[0];
             if let Some(imaginary) = sums.get(1) {
                 for (entry, term) in line.as_chunks_mut::<2>().0.iter_mut().zip(imaginary.as_chunks::<2>().0)
                 {
-                    *entry = [entry[0] - term[1], entry[1] + term[0]];
+                    *entry = [entry[0] + -sign * term[1], entry[1] + sign * term[0]];
                 }
             }
+            result[(top / T::PARTS + row) * width + start..][..COLS].copy_from_slice(&line);
         }
+        start + COLS
     }
-}
-
-/// The transpose of a matrix with `width` columns.
-pub(super) fn transpose<T: Scalar>(entries: &[T], width: usize) -> Vec<T> {
-    flip(entries, width, |entry| entry)
-}
-
-/// The conjugate transpose of a matrix with `width` columns.
-pub(super) fn adjoint<T: Scalar>(entries: &[T], width: usize) -> Vec<T> {
-    flip(entries, width, T::conj)
-}
-
-fn flip<T: Scalar>(entries: &[T], width: usize, change: impl Fn(T) -> T) -> Vec<T> {
-    let height = entries.len() / width;
-    let mut result = Vec::with_capacity(entries.len());
-    for col in 0..width {
-        result.extend((0..height).map(|row| change(entries[row * width + col])));
-    }
-    result
 }
 
 #[inline(always)]
@@ -186,20 +239,20 @@ pub(super) fn add_multiple<T: Scalar>(sum: &mut [T], factor: T, term: &[T]) {
 /// The sum of the products of two vectors' entries, with those of `right` conjugated.
 #[inline(always)]
 pub(super) fn inner<T: Scalar>(left: &[T], right: &[T]) -> T {
-    left.iter().zip(right).fold(T::zero(), |sum, (&left, &right)| sum + left * right.conj())
+    // Four sums, so that the additions need not wait for one another.
+    let ((fours, rest), mut sums) = (left.as_chunks::<4>(), [T::zero(); 4]);
+    for (left, right) in fours.iter().zip(right.as_chunks::<4>().0) {
+        sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane].conj());
+    }
+    let rest = rest.iter().zip(&right[4 * fours.len()..]);
+    rest.fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, (&left, &right)| sum + left * right.conj())
 }
 
 /// Scales a vector to length 1 and returns the length that it had. A zero vector stays as it is.
 #[inline(always)]
 pub(super) fn normalise<T: Scalar>(entries: &mut [T]) -> f64 {
     let parts = T::parts_mut(entries);
-    // Four sums, so that the additions need not wait for one another.
-    let (fours, rest) = parts.as_chunks::<4>();
-    let mut sums = [0.0; 4];
-    for four in fours {
-        sums = std::array::from_fn(|lane| sums[lane] + four[lane] * four[lane]);
-    }
-    let length = (sums.iter().sum::<f64>() + inner(rest, rest)).sqrt();
+    let length = inner(parts, parts).sqrt();
     if length > 0.0 {
         parts.iter_mut().for_each(|part| *part *= 1.0 / length);
     }

@@ -110,11 +110,12 @@ impl Network {
     }
 
     pub fn set_fugacity(&mut self, fugacity: f64) {
-        let factor = fugacity / self.fugacity;
+        let factors: [f64; 17] =
+            std::array::from_fn(|mines| libm::pow(fugacity / self.fugacity, mines as f64));
         for transition in
             self.rows.iter_mut().flat_map(|row| &mut row.steps).flat_map(|step| &mut step.transitions)
         {
-            transition.weight *= libm::pow(factor, transition.mines.count_ones().into());
+            transition.weight *= factors[transition.mines.count_ones() as usize];
         }
         self.fugacity = fugacity;
     }

@@ -1,7 +1,7 @@
 //! Sweeping a problem by both routes, ever more finely, and deciding after each round what to do next.
 
 use super::audit::Audit;
-use super::evidence::{Evidence, LEAST_ERROR, furthest_apart};
+use super::evidence::{Evidence, LEAST_ERROR, blames, furthest_apart};
 use super::local::{LocalProblem, NoEstimate, Weight};
 use super::network::Direction;
 use super::route::{Route, RouteAnswer};
@@ -14,6 +14,10 @@ const ASTRAY: f64 = 0.45;
 const FINEST: f64 = 3e-8;
 /// An error that finer sweeps leave as it is has another cause, unless it is as small as this.
 const STUCK_ABOVE: f64 = 1e-7;
+/// After the coarse round, a tolerance shrinks by at most this factor at a time.
+const LONGEST_STEP: f64 = 0.03;
+/// Harmonics cost less than a real sweep, so they are taken this much further.
+const HARMONIC_LEAD: f64 = 0.6;
 /// How often the period may be lengthened.
 const MOST_RESCANS: usize = 4;
 
@@ -59,9 +63,11 @@ impl<'a> Rounds<'a> {
         let mut rescans = 0;
         Route::scan([&mut rows, &mut columns], target, rescans)?;
 
-        let (mut tolerance, mut last_error) = (coarse, f64::INFINITY);
+        let (mut tolerances, mut last_error, mut last_leakage) =
+            ([[coarse; 2]; 2], f64::INFINITY, f64::INFINITY);
         loop {
-            let (one, other) = join(parallel, || rows.answer(tolerance), || columns.answer(tolerance));
+            let (one, other) =
+                join(parallel, || rows.answer(tolerances[0]), || columns.answer(tolerances[1]));
             let answers = [one?, other?];
             let evidence = Evidence::new(problem, &answers);
             let mut found = mean(&answers, evidence.error());
@@ -85,7 +91,7 @@ impl<'a> Rounds<'a> {
             if is_hiding && self.may_split {
                 return Ok(Some(hiding));
             }
-            let is_stuck = error > 0.7 * last_error;
+            let is_stuck = error >= 0.7 * last_error;
             if is_stuck
                 && error > STUCK_ABOVE
                 && let Some(cell) = self.wire(None)?
@@ -93,26 +99,29 @@ impl<'a> Rounds<'a> {
                 return Ok(Some(cell));
             }
             // Finer sweeps cure a residual. An error that outlasts it comes from the period or the frequencies.
-            let is_leaking = evidence.leakage > evidence.residual.max(target / 2.0)
+            let is_leaking = evidence.leakage > evidence.residual.max(target / 2.0).max(last_leakage / 2.0)
                 || (is_stuck && error > 20.0 * evidence.residual);
-            if is_leaking && rescans < MOST_RESCANS && matches!(weight, Weight::Total(_)) {
+            let must_rescan = is_leaking && rescans < MOST_RESCANS && matches!(weight, Weight::Total(_));
+            if must_rescan {
                 rescans += 1;
                 Route::scan([&mut rows, &mut columns], target, rescans)?;
-            } else if tolerance <= FINEST {
+            }
+            let before = tolerances;
+            let blames = answers.each_ref().map(|answer| blames(problem, answer, target));
+            if tolerances == [[coarse; 2]; 2] {
+                // The residual is the best guide in the coarse round. A long step saves time, but on a large board it
+                // risks reaching a limit with only a rough answer in hand.
+                let guide = (2.5 * evidence.residual).max(0.6 * coarse);
+                let longest = libm::pow(problem.touched() as f64 / 2e4, 3.0).clamp(1e-4, LONGEST_STEP);
+                let next = coarse * (0.8 * target / guide).clamp(longest, 0.5);
+                tolerances = [[next.max(FINEST), (HARMONIC_LEAD * next).max(FINEST)]; 2];
+            } else {
+                tolerances = refined(tolerances, (!is_stuck).then_some(blames), error, target);
+            }
+            if tolerances == before && is_stuck && !must_rescan {
                 return if error > STUCK_ABOVE { self.wire(None) } else { Ok(None) };
             }
-            // The error is about proportional to the tolerance, except in the coarse round, whose residual is
-            // the better guide. Long steps save time, but on a large board they risk reaching a limit with only
-            // a rough answer in hand.
-            let is_first = tolerance == coarse;
-            let guide = if is_first { (2.5 * evidence.residual).max(0.6 * coarse) } else { error };
-            let longest = if is_first {
-                libm::pow(problem.touched() as f64 / 2e4, 3.0).clamp(1e-4, 0.03)
-            } else {
-                0.03
-            };
-            let step = (0.8 * target / guide).clamp(longest, 0.5);
-            (tolerance, last_error) = ((tolerance * step).max(FINEST), error);
+            (last_error, last_leakage) = (error, evidence.leakage);
         }
     }
 
@@ -126,6 +135,28 @@ impl<'a> Rounds<'a> {
             (longest, _) => longest,
         })
     }
+}
+
+/// The tolerances of the next round, for each route those of its real sweep and of its harmonics. If the `blames` are
+/// to be trusted and account for the error, the parts that are good enough are left as they are.
+fn refined(
+    tolerances: [[f64; 2]; 2],
+    blames: Option<[[f64; 2]; 2]>,
+    error: f64,
+    target: f64,
+) -> [[f64; 2]; 2] {
+    let is_clear = blames.is_some_and(|it| it.as_flattened().iter().any(|&blame| blame > error / 2.0));
+    [0, 1].map(|route| {
+        [0, 1].map(|part| {
+            let blame = blames.map(|it| it[route][part]).filter(|&blame| blame > 0.65 * target);
+            let step = match blame {
+                None if is_clear => return tolerances[route][part],
+                Some(blame) if part == 0 => 0.4 * target / blame,
+                _ => [0.8, 0.8 * HARMONIC_LEAD][part] * target / error,
+            };
+            (tolerances[route][part] * step.clamp(LONGEST_STEP, 0.5)).max(FINEST)
+        })
+    })
 }
 
 fn mean([one, other]: &[RouteAnswer; 2], error: f64) -> Estimate {

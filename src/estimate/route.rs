@@ -15,8 +15,10 @@ pub(super) struct Route {
     /// The tolerance of the sweeps that tune and scan.
     coarse: f64,
     pub tuning: Tuning,
-    /// With a total: its spectrum, and the coarse sweep that it was measured against.
-    scanned: Option<(Spectrum, Sweep)>,
+    /// There is one if a total is given.
+    spectrum: Option<Spectrum>,
+    /// The finest real sweep so far, after its tolerance.
+    finest: Option<(f64, Sweep)>,
     /// Its memory is what the network leaves.
     budget: Budget,
 }
@@ -24,6 +26,8 @@ pub(super) struct Route {
 pub(super) struct RouteAnswer {
     /// For each touched cell, and then for an untouched one.
     pub probabilities: Vec<f64>,
+    /// The same, before the total was restored.
+    pub plain: Vec<f64>,
     pub log_weight: f64,
     /// The signs of an error that finer sweeps cannot cure.
     pub leakage: f64,
@@ -65,7 +69,7 @@ impl Route {
         let (mut network, mut budget) = (Network::new(problem, direction, budget)?, budget.clone());
         budget.memory -= network.bytes;
         let tuning = tune(&mut network, weight, coarse, &budget)?;
-        Ok(Self { network, weight, coarse, tuning, scanned: None, budget })
+        Ok(Self { network, weight, coarse, tuning, spectrum: None, finest: None, budget })
     }
 
     /// Finds the frequencies that an error of `target` calls for. Each rescan has a longer period, and keeps
@@ -81,8 +85,8 @@ impl Route {
                 negligible,
                 last_period,
             );
-            route.scanned = None;
-            let scanned = Spectrum::scan(
+            route.spectrum = None;
+            let (spectrum, plain) = Spectrum::scan(
                 &route.network,
                 total,
                 last_period,
@@ -91,28 +95,36 @@ impl Route {
                 &route.budget,
             )?;
             // Most frequencies are only looked at to see that they are silent, and once is enough for that.
-            highest = scanned.0.silent_from();
-            route.scanned = Some(scanned);
+            highest = spectrum.silent_from();
+            route.spectrum = Some(spectrum);
+            route.finest.get_or_insert((route.coarse, plain));
         }
         Ok(())
     }
 
-    pub fn answer(&mut self, tolerance: f64) -> Result<RouteAnswer, Limit> {
+    /// The answer at these tolerances, of the real sweep and of the harmonics. Only what is new is swept.
+    pub fn answer(&mut self, [tolerance, harmonic]: [f64; 2]) -> Result<RouteAnswer, Limit> {
         let mut budget = self.budget.clone();
-        let sweep = |budget: &Budget| Sweep::new(&self.network, &mut Setting::new(1.0, tolerance, budget));
-        let Some((spectrum, coarse)) = &mut self.scanned else {
-            let sweep = sweep(&budget)?;
-            return Ok(RouteAnswer {
-                probabilities: sweep.probabilities(),
-                log_weight: sweep.log_sum.re,
-                leakage: 0.0,
-                discarded: sweep.discarded,
-            });
+        if let Some(spectrum) = &mut self.spectrum {
+            budget.memory -= spectrum.bytes();
+            spectrum.refine(&self.network, harmonic, &budget)?;
+        }
+        let (_, sweep) = match self.finest.take().filter(|(finest, _)| *finest <= tolerance) {
+            Some(finest) => self.finest.insert(finest),
+            None => self
+                .finest
+                .insert((tolerance, Sweep::new(&self.network, &mut Setting::new(1.0, tolerance, &budget))?)),
         };
-        budget.memory -= spectrum.bytes();
-        spectrum.refine(&self.network, tolerance, &budget)?;
-        let fine = if tolerance < self.coarse { &sweep(&budget)? } else { &*coarse };
-        let (probabilities, log_weight, leakage) = spectrum.invert(&self.network, fine);
-        Ok(RouteAnswer { probabilities, log_weight, leakage, discarded: fine.discarded })
+        let (probabilities, log_weight, leakage) = match &self.spectrum {
+            Some(spectrum) => spectrum.invert(&self.network, sweep),
+            None => (sweep.probabilities(), sweep.log_sum.re, 0.0),
+        };
+        Ok(RouteAnswer {
+            probabilities,
+            plain: sweep.probabilities(),
+            log_weight,
+            leakage,
+            discarded: sweep.discarded,
+        })
     }
 }

@@ -2,10 +2,11 @@
 
 use num_complex::Complex64;
 
-use super::boundary::{BoardSide, Boundary, Setting, log};
-use super::matrix::{Scalar, add_multiple, normalise, product, transpose};
+use super::boundary::{BoardSide, Boundary, Scratch, Setting, log};
+use super::matrix::{Left, Scalar, add_multiple, multiply, normalise};
 use super::network::{Network, NetworkRow, RowStep, Transition};
 use crate::budget::Limit;
+use crate::simd::vectorised;
 
 /// What a sweep finds. With a real tilt the numbers are real, and the shares are probabilities.
 pub(super) struct Sweep {
@@ -37,11 +38,12 @@ pub(super) struct Descent<'a, T> {
     uppers: Vec<Boundary<T>>,
     next: Option<Boundary<T>>,
     log_growths: Vec<f64>,
+    scratch: Scratch<T>,
 }
 
 impl<'a, T: Scalar> Descent<'a, T> {
     pub fn new(network: &'a Network) -> Self {
-        Self { network, uppers: Vec::new(), next: None, log_growths: Vec::new() }
+        Self { network, uppers: Vec::new(), next: None, log_growths: Vec::new(), scratch: Scratch::new() }
     }
 
     pub fn complete(network: &'a Network, setting: &mut Setting<T>) -> Result<Self, Limit> {
@@ -57,7 +59,7 @@ impl<'a, T: Scalar> Descent<'a, T> {
         let row = &self.network.rows[self.uppers.len()];
         let upper = self.next.take().filter(|_| !row.is_first).unwrap_or_else(|| Boundary::edge(row));
         setting.budget.memory = setting.budget.memory.checked_sub(upper.bytes()).ok_or(Limit::Memory)?;
-        let (next, log_growth) = upper.absorb(row, BoardSide::Above, setting)?;
+        let (next, log_growth) = upper.absorb(row, BoardSide::Above, setting, &mut self.scratch)?;
         self.next = Some(next);
         self.uppers.push(upper);
         self.log_growths.push(log_growth);
@@ -73,7 +75,7 @@ impl<'a, T: Scalar> Descent<'a, T> {
         setting: &mut Setting<T>,
         mut visit: impl FnMut(usize, &Boundary<T>, &Boundary<T>, &Setting<T>) -> Result<(), Limit>,
     ) -> Result<Sweep, Limit> {
-        let Self { network, uppers, log_growths, .. } = self;
+        let Self { network, uppers, log_growths, mut scratch, .. } = self;
         let mut shares = vec![Complex64::ZERO; network.touched + 1];
         let mut log_sum = Complex64::ZERO;
         if network.untouched > 0 {
@@ -85,10 +87,13 @@ impl<'a, T: Scalar> Descent<'a, T> {
         let mut next = None;
         for (at, (row, upper)) in network.rows.iter().zip(uppers).enumerate().rev() {
             let lower = next.take().unwrap_or_else(|| Boundary::edge(row));
-            log_sum += close_row(&upper, row, &lower, setting, &mut shares)?;
+            log_sum += vectorised(
+                #[inline(always)]
+                || close_row((&upper, row, &lower), setting, &mut scratch, &mut shares),
+            )?;
             if !row.is_first {
-                let lower = next.insert(lower.absorb(row, BoardSide::Below, setting)?.0);
-                let log_overlap = upper.log_overlap(lower);
+                let lower = next.insert(lower.absorb(row, BoardSide::Below, setting, &mut scratch)?.0);
+                let log_overlap = upper.log_overlap(lower, &mut scratch);
                 log_overlaps[at] = log_overlap.re;
                 log_sum -= log_overlap;
                 visit(at, &upper, lower, setting)?;
@@ -100,17 +105,21 @@ impl<'a, T: Scalar> Descent<'a, T> {
 
 /// Contracts a row with the boundaries on both sides, fills in its cells' shares, and returns the logarithm
 /// of the result.
+#[inline(always)]
 fn close_row<T: Scalar>(
-    upper: &Boundary<T>,
-    row: &NetworkRow,
-    lower: &Boundary<T>,
+    (upper, row, lower): (&Boundary<T>, &NetworkRow, &Boundary<T>),
     setting: &Setting<T>,
+    scratch: &mut Scratch<T>,
     shares: &mut [Complex64],
 ) -> Result<Complex64, Limit> {
     let columns = row.steps.iter().zip(&upper.sites).zip(&lower.sites);
-    let entries =
-        columns.clone().map(|((step, top), bottom)| bottom.left * step.sites[1] * step.right * top.right);
-    setting.check_room(entries.sum())?;
+    let columns = columns.map(|((step, top), bottom)| {
+        (step, top, bottom, bottom.left * step.sites[1] * step.right * top.right)
+    });
+    let kept = columns.clone().map(|(.., entries)| entries).sum();
+    setting.check_room(kept)?;
+    let Scratch { store, temporaries: [first, second, third], .. } = scratch;
+    let rights = store.take(kept);
     // All that lies to one side of a column is a tensor with the indices (lower bond, row's bond, upper bond).
     // With the upper site joined on the left, or the lower site on the right, it gains the site's state. Both
     // are then lists of lines along the upper site's right bond, and these functions number the lines.
@@ -121,30 +130,33 @@ fn close_row<T: Scalar>(
         (bond * step.sites[1] + usize::from(transition.sites[1])) * step.right + usize::from(transition.right)
     };
 
-    let mut rights = Vec::with_capacity(row.steps.len());
-    let (mut outside, mut log_scale) = (vec![T::one()], 0.0);
-    for ((step, top), bottom) in columns.clone().rev() {
-        let length = top.right;
-        let right = setting.product(&bottom.entries, &outside, bottom.right)?;
-        let mut joined = vec![T::zero(); bottom.left * step.left * step.sites[0] * length];
+    let (mut outside, mut log_scale, mut start) = (first.take(1), 0.0, kept);
+    outside[0] = T::one();
+    for (step, top, bottom, entries) in columns.clone().rev() {
+        start -= entries;
+        let (length, right) = (top.right, &mut rights[start..][..entries]);
+        multiply(Left::Plain(&bottom.entries), outside, bottom.right, right);
+        let joined = second.zeros(bottom.left * step.left * step.sites[0] * length);
         for transition in &step.transitions {
             let weight = setting.weight(transition);
             for bond in 0..bottom.left {
                 let target = &mut joined[left_line(step, bond, transition) * length..][..length];
-                add_multiple(target, weight, &right[right_line(step, bond, transition) * length..]);
+                add_multiple(target, weight, &right[right_line(step, bond, transition) * length..][..length]);
             }
         }
-        outside = product(&joined, &transpose(&top.entries, top.row_length()), top.row_length());
-        log_scale += libm::log(normalise(&mut outside));
-        rights.push(right);
+        let flipped = third.flip(&top.entries, top.row_length(), |entry, _| entry);
+        outside = first.product(Left::Plain(joined), flipped, top.row_length());
+        log_scale += libm::log(normalise(outside));
+        setting.check_after(entries)?;
     }
     let log_result = log(outside[0].complex()) + log_scale;
 
-    let mut outside = vec![T::one()];
-    for (((step, top), bottom), right) in columns.zip(rights.iter().rev()) {
-        let length = top.right;
-        let left = setting.product(&outside, &top.entries, top.left)?;
-        let mut joined = vec![T::zero(); right.len()];
+    outside[0] = T::one();
+    for (step, top, bottom, entries) in columns {
+        let (length, right) = (top.right, &rights[start..][..entries]);
+        start += entries;
+        let left = second.product(Left::Plain(outside), &top.entries, top.left);
+        let joined = third.zeros(entries);
         let mut sum = Complex64::ZERO;
         for transition in &step.transitions {
             let weight = setting.weight(transition);
@@ -152,7 +164,11 @@ fn close_row<T: Scalar>(
             for bond in 0..bottom.left {
                 let line = &left[left_line(step, bond, transition) * length..][..length];
                 let at = right_line(step, bond, transition) * length;
-                term = line.iter().zip(&right[at..]).fold(term, |term, (&left, &right)| term + left * right);
+                term = term
+                    + line
+                        .iter()
+                        .zip(&right[at..][..length])
+                        .fold(T::zero(), |sum, (&left, &right)| sum + left * right);
                 add_multiple(&mut joined[at..][..length], weight, line);
             }
             let term = (term * weight).complex();
@@ -164,8 +180,9 @@ fn close_row<T: Scalar>(
             }
         }
         step.cells.iter().for_each(|&cell| shares[cell] /= sum);
-        outside = product(&transpose(&bottom.entries, bottom.right), &joined, bottom.left * step.sites[1]);
-        normalise(&mut outside);
+        outside = first.product(Left::Transposed(&bottom.entries), joined, bottom.left * step.sites[1]);
+        normalise(outside);
+        setting.check_after(entries)?;
     }
     Ok(log_result)
 }

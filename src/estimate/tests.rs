@@ -6,7 +6,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::boundary::{BoardSide, Boundary, BoundarySite, Setting};
+use super::boundary::{BoardSide, Boundary, BoundarySite, Scratch, Setting};
 use super::matrix::{add_multiple, inner, normalise};
 use super::network::{Direction, Network, NetworkRow, Transition};
 use super::tune::tune;
@@ -103,7 +103,9 @@ fn sampled_count(position: &Position, draws: usize) -> (f64, f64) {
     let mut lowers = vec![Boundary::edge(&network.rows[0])];
     for row in network.rows[1..].iter().rev() {
         let setting = &mut Setting::new(1.0, 2e-3, budget);
-        lowers.push(lowers[lowers.len() - 1].absorb(row, BoardSide::Below, setting).unwrap().0);
+        lowers.push(
+            lowers[lowers.len() - 1].absorb(row, BoardSide::Below, setting, &mut Scratch::new()).unwrap().0,
+        );
     }
     let log_ways = |touched: usize| match total {
         None => Some(local.untouched as f64 * 2f64.ln()),
