@@ -14,8 +14,6 @@ use crate::simd::vectorised;
 
 /// The most copies of one site of an exact product that are held at once.
 const TEMPORARY_SITES: usize = 10;
-/// After a site with more entries than this, a sweep looks at the clock.
-const LARGE_SITE: usize = 1 << 12;
 
 /// The side of the board that a boundary has summed.
 #[derive(Debug, Clone, Copy)]
@@ -57,10 +55,12 @@ impl<T: Scalar> Setting<T> {
         if entries > self.budget.memory / size_of::<T>() { Err(Limit::Memory) } else { self.budget.check() }
     }
 
-    /// Looks at the clock, if a site with so many entries takes long enough for that to pay.
+    /// Fails unless there is time to multiply so many entries by a matrix of this side, if that takes long enough for
+    /// a look at the clock to pay.
     #[inline(always)]
-    pub fn check_after(&self, entries: usize) -> Result<(), Limit> {
-        if entries > LARGE_SITE { self.budget.check() } else { Ok(()) }
+    pub fn check_time(&self, entries: usize, side: usize) -> Result<(), Limit> {
+        let nanoseconds = entries as f64 * side as f64 * (T::PARTS * T::PARTS) as f64 / 4.0;
+        if nanoseconds > 1e5 { self.budget.check_time_for(nanoseconds) } else { Ok(()) }
     }
 }
 
@@ -129,6 +129,7 @@ impl<T: Scalar> Boundary<T> {
                 let mut rest = &mut *store;
                 rest[0] = T::one();
                 for (step, site, left, right, entries) in columns.clone() {
+                    setting.check_time(entries, left + right)?;
                     let (stored, next) = rest.split_at_mut(left * left + entries);
                     let (gram, exact) = stored.split_at_mut(left * left);
                     apply(step, site, [from, to], setting, exact);
@@ -138,7 +139,6 @@ impl<T: Scalar> Boundary<T> {
                         multiply(Left::Adjoint(exact), half, left * step.sites[to], gram);
                         normalise(gram);
                     }
-                    setting.check_after(entries)?;
                     rest = next;
                 }
 
@@ -146,6 +146,7 @@ impl<T: Scalar> Boundary<T> {
                 carried[0] = T::one();
                 let mut sites = Vec::with_capacity(self.sites.len());
                 for (step, _, left, right, entries) in columns.rev() {
+                    setting.check_time(entries, left)?;
                     let (before, stored) = rest.split_at(rest.len() - left * left - entries);
                     let (gram, exact) = stored.split_at(left * left);
                     let bond = carried.len() / right;
@@ -164,7 +165,6 @@ impl<T: Scalar> Boundary<T> {
                         third.flip(basis, size, |entry, state| entry.conj().scaled(lifts[state]));
                     carried = first.product(Left::Plain(block), projection, size);
                     log_length += libm::log(normalise(carried));
-                    setting.check_after(entries)?;
                     rest = before;
                 }
                 sites.reverse();

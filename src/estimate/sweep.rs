@@ -133,6 +133,7 @@ fn close_row<T: Scalar>(
     let (mut outside, mut log_scale, mut start) = (first.take(1), 0.0, kept);
     outside[0] = T::one();
     for (step, top, bottom, entries) in columns.clone().rev() {
+        setting.check_time(entries, top.left + bottom.right)?;
         start -= entries;
         let (length, right) = (top.right, &mut rights[start..][..entries]);
         multiply(Left::Plain(&bottom.entries), outside, bottom.right, right);
@@ -147,13 +148,13 @@ fn close_row<T: Scalar>(
         let flipped = third.flip(&top.entries, top.row_length(), |entry, _| entry);
         outside = first.product(Left::Plain(joined), flipped, top.row_length());
         log_scale += libm::log(normalise(outside));
-        setting.check_after(entries)?;
     }
     let log_result = log(outside[0].complex()) + log_scale;
 
     outside[0] = T::one();
     for (step, top, bottom, entries) in columns {
         let (length, right) = (top.right, &rights[start..][..entries]);
+        setting.check_time(entries, top.left + bottom.right)?;
         start += entries;
         let left = second.product(Left::Plain(outside), &top.entries, top.left);
         let joined = third.zeros(entries);
@@ -182,7 +183,6 @@ fn close_row<T: Scalar>(
         step.cells.iter().for_each(|&cell| shares[cell] /= sum);
         outside = first.product(Left::Transposed(&bottom.entries), joined, bottom.left * step.sites[1]);
         normalise(outside);
-        setting.check_after(entries)?;
     }
     Ok(log_result)
 }
