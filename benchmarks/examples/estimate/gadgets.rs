@@ -190,10 +190,10 @@ fn lay_lattice(band: &mut [Vec<Tile>], random: &mut ChaCha8Rng) {
     let (width, density) = (band[0].len(), random.random_range(0.3..0.6));
     let mines =
         Vec::from_iter(band.iter().map(|_| Vec::from_iter((0..width).map(|_| random.random_bool(density)))));
-    for row in 1..8 {
-        for col in 3..width - 3 {
+    for (row, line) in band.iter_mut().enumerate().take(8).skip(1) {
+        for (col, tile) in line.iter_mut().enumerate().take(width - 3).skip(3) {
             let around = (0..9).filter(|&at| at != 4).map(|at| (row + at / 3, col + at % 3));
-            band[row][col] = match row % 2 == 0 && col % 2 == 0 {
+            *tile = match row % 2 == 0 && col % 2 == 0 {
                 true => Tile::Open(around.filter(|&(row, col)| mines[row - 1][col - 1]).count() as u8),
                 false => Tile::Hidden,
             };
