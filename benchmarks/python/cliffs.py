@@ -12,6 +12,7 @@ import json
 import random
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -101,19 +102,27 @@ def inputs(program: str, seed: int) -> dict[str, Any]:
     }
 
 
+def write_inputs(program: str, seed: int, folder: str) -> dict[str, str]:
+    """What each @NAME stands for."""
+    made = inputs(program, seed)
+    words = {"@two-cells": " ".join(made["scatter-as-problem"]["constraints"][5000]["cells"][:2])}
+    for name, content in made.items():
+        words[f"@{name}"] = f"{folder}/{name}.json"
+        Path(words[f"@{name}"]).write_text(json.dumps(content))
+    return words
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("program", help="the mineproof command")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="run only the rows that hold this text")
     args = parser.parse_args()
-    made, missed = inputs(args.program, args.seed), 0
-    words = {"@two-cells": " ".join(made["scatter-as-problem"]["constraints"][5000]["cells"][:2])}
+    missed = 0
     print("| command | seconds | MiB | its twin, seconds | MiB | target |\n|---|--:|--:|--:|--:|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, content in made.items():
-            words[f"@{name}"] = f"{folder}/{name}.json"
-            Path(words[f"@{name}"]).write_text(json.dumps(content))
+    # A child's peak memory starts from its parent's, so the large inputs are made in another process.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as pool:
+        words = pool.submit(write_inputs, args.program, args.seed, folder).result()
 
         def timed(command: str) -> Run:
             arguments = [words.get(word, word.replace("_", " ")) for word in command.split()]

@@ -50,7 +50,9 @@ def random_problem(dice: random.Random) -> dict[str, Any]:
         value = sum(weight * planted[cell] for weight, cell in zip(weights, cells)) + (dice.random() < 0.03)
         bounds: list[dict[str, Any]] = [{"sum": value}, {"sum": value}, {"sum": [value - 2, value]}]
         bounds += [{"min": value}, {"max": value}, {"min": value - 1, "max": value + 1}]
-        constraints.append({"cells": [f"c{cell}" for cell in cells], "weights": weights, **dice.choice(bounds)})
+        constraints.append(
+            {"cells": [f"c{cell}" for cell in cells], "weights": weights, **dice.choice(bounds)}
+        )
     mines = dice.choice([None, sum(planted), max(0, sum(planted) + dice.randint(-6, 6))])
     named = [{"name": f"c{cell}", "prior": prior} for cell, prior in enumerate(priors)]
     return {"mineproof_problem": 1, "mines": mines, "cells": named, "constraints": constraints}
@@ -89,7 +91,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for command in commands(args.programs[0], args.seed, Path(folder)):
             fractions = [] if {"--only=forced", "query"} & set(command) else ["--fractions"]
-            runs = [run(program, *command, "--json", *fractions, "--time-limit=5") for program in args.programs]
+            runs = [
+                run(program, *command, "--json", *fractions, "--time-limit=5") for program in args.programs
+            ]
             earlier, current = ([essence(record) for record in it.records()] for it in runs)
             if len(earlier) != len(current) or not earlier:
                 sys.exit(f"{command} gives {len(earlier)} answers, and then {len(current)}")

@@ -12,6 +12,7 @@ import argparse
 import statistics
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from processes import Run, run
@@ -20,7 +21,7 @@ from processes import Run, run
 def agree(runs: list[Run]) -> bool:
     first, second = (it.records()[0] for it in runs)
     bound = sum(it.get("error_bound") or 0 for it in (first, second))
-    cells = zip(*(sum(it["probability"], []) for it in (first, second)))
+    cells = zip(*(chain(*it["probability"]) for it in (first, second)))
     is_close = all(a == b or abs(a - b) <= bound + 2e-16 for a, b in cells)
     return is_close and (bound > 0 or first["layouts"] == second["layouts"])
 
@@ -33,14 +34,18 @@ def main() -> None:
     parser.add_argument("--arithmetic", default="exact")
     parser.add_argument("--threads", action="store_true", help="also time the current build on two threads")
     args = parser.parse_args()
-    print("| side | seed | earlier, s | current, s | gain | earlier, MiB | current, MiB |\n" + "|--:" * 7 + "|")
+    print(
+        "| side | seed | earlier, s | current, s | gain | earlier, MiB | current, MiB |\n" + "|--:" * 7 + "|"
+    )
     gains: dict[str, list[float]] = {"time": [], "memory": [], "a second thread": []}
     with tempfile.TemporaryDirectory() as folder:
         board = Path(folder, "board.jsonl")
         count = ["analyze", board, "--json", "--time-limit=inf", f"--arithmetic={args.arithmetic}"]
         for side, seed in ((side, seed) for side in args.sides for seed in args.seeds):
             size = f"{side}x{side}x{round(0.3 * side * side)}"
-            board.write_bytes(run(args.programs[0], "generate", "lattice", "--board", size, "--seed", seed).output)
+            board.write_bytes(
+                run(args.programs[0], "generate", "lattice", "--board", size, "--seed", seed).output
+            )
             old, new = runs = [run(program, *count, "--threads=1") for program in args.programs]
             if old.status or new.status or not agree(runs):
                 sys.exit(f"the two differ on {size}, seed {seed}")

@@ -232,8 +232,15 @@ impl Analysis {
     pub fn safest(&self) -> Option<Cell> {
         let is_safe = |value: &Value| value.known() == Some(false) && *value != Value::GivenSafe;
         let index = self.values().iter().position(is_safe).or_else(|| {
-            self.probabilities()?;
-            self.undecided().min_by(|&a, &b| self.solution.compare(a, b))
+            // Floats order the cells as their fractions do, but for ties.
+            let least = self.probabilities()?.iter().zip(self.values()).filter(|it| *it.1 == Value::Unknown);
+            let (least, all) = (
+                least.fold(1.0, |least, (&it, _)| if it < least { it } else { least }),
+                self.probabilities()?,
+            );
+            (0..all.len())
+                .filter(|&it| all[it] == least && self.values()[it] == Value::Unknown)
+                .min_by(|&a, &b| self.solution.compare(a, b))
         });
         index.map(|index| self.grid.cell(index))
     }

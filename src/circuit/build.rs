@@ -204,7 +204,7 @@ impl<K: Key> Tables<K> {
                     key.as_mut()[word] |= u64::from(sum) << shift;
                 }
             }
-            network.can_hold(index, group.size, mines).then_some(key)
+            (network.kinds.is_empty() || network.can_hold(index, group.size, mines)).then_some(key)
         };
         for (mines, key) in (group.fewest..group.most + 1).filter_map(|mines| Some((mines, key_of(mines)?))) {
             self.keys.push(key);

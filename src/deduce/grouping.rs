@@ -71,7 +71,7 @@ impl Grouper {
         (0..network.groups.len()).for_each(|group| bound(network, group));
         network.values.clone_from(&self.system.values);
         network.domains.clone_from(&self.system.domains);
-        let unknown: u32 = network.values.iter().map(|&value| u32::from(value == Value::Unknown)).sum();
+        let unknown = Value::count(&network.values, |value| value == Value::Unknown);
         (network.total, network.interior) = (problem.prior.total(), unknown - network.cells.len() as u32);
         network.known_mines = network.domains.known_mines(&network.values);
         network.capacity = network.groups.iter().map(|group| group.high).sum();

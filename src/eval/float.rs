@@ -17,6 +17,8 @@ use crate::problem::Domain;
 /// Counts of this many bits cannot overflow, and weights this large cannot underflow.
 const PLAIN_BITS: f64 = 960.0;
 pub(crate) const PLAIN_WEIGHT: f64 = 1e-290;
+/// Up to so many products, no method is worth choosing.
+const SMALL_PRODUCTS: u64 = 1 << 14;
 /// With weights of more bits than this, an exponent could leave its 32.
 const MOST_BITS: f64 = 1.1e9;
 /// The share of all weight that trimming may lose: at first, and if the total turns out so rare
@@ -60,7 +62,8 @@ pub(super) fn evaluate(
     } else {
         (0..network.groups.len()).map(|it| job.ways.bits(it)).sum()
     };
-    if job.workload(0.0).in_floats(context.budget.memory) == Method::Circle
+    if job.circuit.products > SMALL_PRODUCTS
+        && job.workload(0.0).in_floats(context.budget.memory) == Method::Circle
         && let Some(sums) = on_circle(job, context)?
     {
         return Ok(Some(sums));

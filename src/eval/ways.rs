@@ -139,6 +139,13 @@ pub(crate) fn allowed_values(network: &Network, circuit: &Circuit) -> Vec<Domain
     let mut allowed = vec![Domain::BINARY; network.groups.len() + 1];
     for (group, states) in circuit.leaves(circuit.all_nodes()) {
         let others = network.groups[group].size - 1;
+        if network.kinds.is_empty() {
+            let with = |allowed: u64, (_, mines): (usize, u32)| {
+                allowed | u64::from(mines <= others) | u64::from(mines > 0) << 1
+            };
+            allowed[group] = Domain(states.fold(0, with));
+            continue;
+        }
         let leaves_room = |&value: &u32| {
             states.clone().any(|(_, mines)| mines >= value && network.can_hold(group, others, mines - value))
         };

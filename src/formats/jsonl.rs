@@ -40,6 +40,9 @@ pub(crate) struct Record {
     /// `scan` writes "lost" here, and `I` for the mines that the loss showed.
     #[serde(skip_serializing)]
     game: Option<Value>,
+    /// Nearly every line has this, so it is spared the search for a total.
+    #[serde(default, rename = "schema", skip_serializing)]
+    _schema: serde::de::IgnoredAny,
     /// One of these may give the total.
     #[serde(flatten, skip_serializing)]
     others: Json,
@@ -67,6 +70,7 @@ impl Record {
             density: position.density().map(|density| density.to_string().into()),
             rows: mine::rows(position).collect(),
             game: None,
+            _schema: serde::de::IgnoredAny,
             others: Json::default(),
         }
     }

@@ -6,7 +6,7 @@
 use super::cost::{self, Cost};
 use super::greedy::Greedy;
 use super::tree::Tree;
-use super::{CellTree, Join, Plan, place_of_tree, search};
+use super::{CellTree, Join, Plan, place_of_tree, price, search};
 use crate::budget::{Budget, Limit};
 use crate::context::Context;
 use crate::deduce::{Component, Network};
@@ -67,10 +67,10 @@ impl Planner {
         most_moves: f64,
         context: Context,
     ) -> Result<(), Limit> {
-        let mut ended = Ok(());
+        let (mut ended, repeats) = (Ok(()), price::repeats(network.capacity, context.arithmetic));
         for (index, cost) in &mut self.costs {
             let component = &network.components[*index];
-            if ended.is_ok() && cost.work > ANNEAL_WORK * component.groups.len() as f64 {
+            if ended.is_ok() && cost.work * repeats > ANNEAL_WORK * component.groups.len() as f64 {
                 let joins = &mut plan.joins[place_of_tree(network, *index)];
                 let mut tree = Tree::new(network, component, joins);
                 ended = search::improve((network, component), &mut tree, most_moves, context);

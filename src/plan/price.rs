@@ -28,6 +28,16 @@ pub(super) fn of_join(pairs: f64, states: f64, [left, right, length]: [f64; 3]) 
     (nanoseconds, pairs * PAIR_BYTES + states * (STATE_BYTES + 8.0 * length))
 }
 
+/// How many times the work that a plan is priced at will be done. Exact numbers grow with the mines that groups can hold,
+/// until `auto` turns to floats.
+pub(super) fn repeats(capacity: u32, arithmetic: Arithmetic) -> f64 {
+    match arithmetic {
+        Arithmetic::Float => 1.0,
+        Arithmetic::Auto if capacity > 20_000 => 1.0,
+        _ => (1.0 + f64::from(capacity) / 300.0).min(16.0),
+    }
+}
+
 /// About what it takes to make a binomial of this many bits, or to write it in decimal.
 pub(crate) fn large_number_nanoseconds(bits: f64) -> f64 {
     let words = bits / 64.0;
@@ -119,14 +129,14 @@ impl Workload {
         // Sorting the pairs costs about as much as two passes.
         let at_points = |lanes: usize| {
             let each =
-                (3.0 + lanes as f64 / 3.0) * (self.pairs + self.states) + 150.0 * (self.nodes + self.window);
+                (3.0 + lanes as f64 / 3.0) * (self.pairs + self.states) + 300.0 * (self.nodes + self.window);
             (self.passes(method) + 2.0) * each
         };
         let passes = match method {
             Method::Bands => return 30.0 * self.pairs + 1.6 * self.products.min(150.0 * self.pairs),
             Method::Circle => return at_points(16),
             Method::Words if self.bits > 256.0 => f64::INFINITY,
-            Method::Words => (self.bits / 300.0).max(0.25) * polynomials,
+            Method::Words => (self.bits / 128.0).clamp(0.3, 0.6) * polynomials,
             Method::Residues(_) => self.passes(method) * polynomials,
             Method::Points(_) if self.primes() * self.order > MOST_POINTS => f64::INFINITY,
             Method::Points(lanes) => at_points(lanes) + self.primes() * 20_000.0,

@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 
 use super::cost::Cost;
 use super::greedy::{Greedy, Style};
-use super::price::MOVE_NANOSECONDS;
+use super::price::{MOVE_NANOSECONDS, repeats};
 use super::tree::Tree;
 use crate::budget::Limit;
 use crate::context::Context;
@@ -27,8 +27,9 @@ const TREES_AT_ONCE: usize = 32;
 const HOPELESS_BYTES: f64 = 2e13;
 
 /// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
-pub(crate) fn moves_worth(Cost { work, .. }: Cost) -> f64 {
-    (PLANNING_SHARE * work.min((3e9 * work).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
+pub(crate) fn moves_worth(Cost { work, .. }: Cost, network: &Network, context: Context) -> f64 {
+    let repeated = work * repeats(network.capacity, context.arithmetic);
+    (PLANNING_SHARE * repeated.min((3e9 * work).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
 }
 
 /// Improves `best` for as long as that can pay, and for at most so many moves. A limit leaves the best tree so far.
@@ -52,7 +53,7 @@ pub(super) fn improve<'a>(
         }
         (spent, passes) = (spent + moves, 2 * passes);
         let is_hopeless = passes > 200 && best.cost().bytes > HOPELESS_BYTES;
-        if is_hopeless || spent + 2.0 * moves > moves_worth(best.cost()).min(most_moves) {
+        if is_hopeless || spent + 2.0 * moves > moves_worth(best.cost(), network, context).min(most_moves) {
             break;
         }
     }

@@ -81,7 +81,7 @@ impl Domains {
     /// The mines on the cells whose values are known.
     pub fn known_mines(&self, values: &[Value]) -> u32 {
         let beyond_one = |&cell: &usize| self.of(cell, values[cell]).least() - 1;
-        let mined: u32 = values.iter().map(|value| u32::from(value.is_mine())).sum();
+        let mined = Value::count(values, Value::is_mine);
         mined + self.0.keys().filter(|&&cell| values[cell].is_mine()).map(beyond_one).sum::<u32>()
     }
 }

@@ -61,7 +61,18 @@ impl Value {
 
     #[inline]
     pub fn is_mine(self) -> bool {
-        self != Self::Unknown && self as u8 & 1 == 0
+        (self != Self::Unknown) & (self as u8 & 1 == 0)
+    }
+
+    /// How many values pass a test. Counting in bytes lets the loop take a whole vector at a time.
+    #[inline]
+    pub fn count(values: &[Self], test: impl Fn(Self) -> bool) -> u32 {
+        values
+            .chunks(224)
+            .map(|values| {
+                u32::from(values.iter().fold(0u8, |count, &it| count.wrapping_add(test(it).into())))
+            })
+            .sum()
     }
 
     pub fn needs_total(self) -> bool {

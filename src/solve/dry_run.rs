@@ -72,7 +72,7 @@ impl Problem {
         building.memory = building.memory.min(48 * PAIRS);
         let is_built = counter.build(PAIRS, context.within(&building)) == Ok(true);
         // The real search goes on for longer, and ten times the moves take about a third off the tables.
-        let moves = moves_worth(counter.plan.cost);
+        let moves = moves_worth(counter.plan.cost, &counter.network, context);
         let gain = 0.02 * libm::log10(moves / MOVES).max(0.0);
         (counter.exponents.found, counter.exponents.live) =
             (counter.exponents.found - gain, counter.exponents.live - gain);

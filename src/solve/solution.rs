@@ -158,6 +158,7 @@ impl Solution {
     }
 
     /// Orders the unknown cells of a position by probability, exactly if the arithmetic was.
+    #[inline]
     pub fn compare(&self, a: usize, b: usize) -> Ordering {
         let by_float = self.probabilities.as_ref().map_or(Ordering::Equal, |all| all[a].total_cmp(&all[b]));
         by_float.then_with(|| match &self.tally {

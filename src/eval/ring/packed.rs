@@ -195,12 +195,12 @@ impl<const WORDS: usize, A: Alignment> PointRing for Packed<WORDS, A> {
 
     #[inline(always)]
     fn accumulate(&self, sum: &mut Self::Accumulator, a: &Self::Number, b: &Self::Number) {
-        let wide = a.add_times(b, sum.0);
-        for half in 0..2 {
-            for word in 0..WORDS {
-                let (value, multiple) = (wide[half][word], self.multiples[half][word]);
-                sum.0[half][word] = value - (multiple & (value.cast_signed() >> 63).cast_unsigned());
-            }
+        let [low, high] = a.add_times(b, sum.0);
+        let fold =
+            |value: u64, multiple: u64| value - (multiple & (value.cast_signed() >> 63).cast_unsigned());
+        for word in 0..WORDS {
+            sum.0[0][word] = fold(low[word], self.multiples[0][word]);
+            sum.0[1][word] = fold(high[word], self.multiples[1][word]);
         }
     }
 
