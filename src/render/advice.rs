@@ -194,7 +194,8 @@ impl fmt::Display for AdviceReport<'_> {
         list(f, "Dead (their numbers would tell nothing)", &self.advice.dead)?;
         self.advice.fifty_fifties.iter().try_for_each(|cells| list(f, "Unavoidable 50/50", cells))?;
         if let Some((cell, chances)) = &self.numbers {
-            writeln!(f, "\n{cell} would show:")?;
+            let proviso = if self.advice.protected { ", if the first click were not protected" } else { "" };
+            writeln!(f, "\n{cell} would show{proviso}:")?;
             for (number, share) in chances.iter().enumerate().filter(|(_, share)| share.numer().bits() > 0) {
                 writeln!(f, "{number:>6}  {}", chance(share))?;
             }

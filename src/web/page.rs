@@ -54,7 +54,7 @@ pub fn open(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     if more {
         input.notes.push("this is the first of several boards".into());
     }
-    opened(board, &[], input.notes)
+    opened(board, &[])
 }
 
 /// As [`open`], for the RGBA pixels of a screenshot. The browser decodes it, which keeps the decoders out of the module.
@@ -71,14 +71,16 @@ pub fn scan(input: Input, mut arguments: Arguments) -> Result<Reply> {
     unsure.iter().for_each(|&index| seen.tiles[index] = Some(Tile::Hidden));
     let reading = lost::before_the_loss(seen.position(None)?);
     input.notes.extend(reading.notes);
-    opened(reading.board, &unsure, input.notes)
+    opened(reading.board, &unsure)
 }
 
-fn opened(board: Board, unsure: &[usize], notes: &mut Vec<String>) -> Result<Reply> {
+fn opened(board: Board, unsure: &[usize]) -> Result<Reply> {
     let position = board.into_position()?;
     svg::check_size(&position)?;
     if position.density().is_some() {
-        notes.push("the page takes a total or none, so the board's density is left out".into());
+        let why =
+            "this board has a density, and the page takes a total or none: remove it, or use the command";
+        return Err(Error::Invalid(why.into()));
     }
     Ok(format!("[{},{unsure:?}]", jsonl::to_line("board", &position)).into())
 }

@@ -13,7 +13,7 @@ import mineproof
 
 ROOT = Path(__file__).parents[2]
 TABLE = json.loads((ROOT / "tests/engine/data/holes.json").read_text())
-HARD = ROOT / "docs/boards/all-threes.mine"
+HARD = ROOT / "benchmarks/suite/positions/all-threes.mine"
 
 
 def is_right(question, given, folder):

@@ -12,7 +12,7 @@ const { analyze, advise, convert, explain, probabilities, query, HIDDEN, FLAG, S
 
 const SMALL = "3x3\nHHH\n12H\n01H\n";
 const read = (file) => fs.readFileSync(inProject(file), "utf8");
-const HARD = read("docs/boards/all-threes.mine");
+const HARD = read("benchmarks/suite/positions/all-threes.mine");
 /** An unoptimised build takes minutes over these grades, so they wait for WHOLE_SUITE=1. */
 const SLOW_GRADES = /scatter-(64|dense)|lattice-(17|2|3)/;
 

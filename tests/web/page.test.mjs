@@ -117,7 +117,7 @@ test("the board is saved in each format that can hold it, and as a picture", asy
 
 test("a hard count shows progress, leaves the page alive, and can be cancelled", async (t) => {
   const page = await open(t, SMALL);
-  await give(page, "paste", fs.readFileSync(inProject("docs/boards/all-threes.mine"), "utf8"));
+  await give(page, "paste", fs.readFileSync(inProject("benchmarks/suite/positions/all-threes.mine"), "utf8"));
   await sees(page, "#elapsed", /[1-9] s/);
   await page.click('[data-cell="22"]');
   await sees(page, "#cell", "(1,1)");
@@ -130,7 +130,7 @@ test("a hard count shows progress, leaves the page alive, and can be cancelled",
 
 test("a hard board offers the estimate, which is labelled", async (t) => {
   const page = await open(t, SMALL);
-  await give(page, "paste", fs.readFileSync(inProject("docs/boards/all-threes.mine"), "utf8"));
+  await give(page, "paste", fs.readFileSync(inProject("benchmarks/suite/positions/all-threes.mine"), "utf8"));
   await page.click("#estimate");
   await page.waitForFunction(() => location.hash.includes("estimate=1"));
   // An unoptimised engine would take minutes over that board.
