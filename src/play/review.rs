@@ -275,6 +275,7 @@ impl Reviewer<'_> {
             first_click: FirstClick::Unprotected,
             effort,
             moves: risky.iter().map(|it| it.cell).collect(),
+            ..AdviceOptions::default()
         };
         let advice = advise(&self.position, &options)?;
         // A search that the clock cut short would give chances that do not repeat.

@@ -1,5 +1,6 @@
 //! Advice, for a person and as JSON.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use num_rational::BigRational;
@@ -9,7 +10,7 @@ use serde::Serialize;
 use super::json::{self, ConflictReport, EstimateJson, SCHEMA};
 use super::percent;
 use super::terminal::printable;
-use crate::play::{Advice, Reason};
+use crate::play::{Advice, Reason, Step, WinBounds};
 use crate::{Cell, Limit, Status};
 
 const LISTED_CELLS: usize = 12;
@@ -43,6 +44,8 @@ struct AdviceJson<'a> {
     safe: &'a [Cell],
     optimal: bool,
     win: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    win_bounds: Option<[String; 2]>,
     candidates: Vec<Rival>,
     dead: &'a [Cell],
     fifty_fifties: &'a [Vec<Cell>],
@@ -67,10 +70,34 @@ struct NumbersJson {
     fractions: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct StrategyJson<'a> {
+    schema: u32,
+    win: Option<String>,
+    #[serde(serialize_with = "one_by_one")]
+    steps: &'a [Step],
+}
+
+#[derive(Serialize)]
+struct StepJson {
+    open: Vec<[usize; 2]>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    next: BTreeMap<u8, usize>,
+}
+
+fn one_by_one<S: serde::Serializer>(steps: &&[Step], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(steps.iter().map(|step| StepJson {
+        open: step.open.iter().map(|cell| [cell.row, cell.col]).collect(),
+        next: step.next.iter().copied().collect(),
+    }))
+}
+
 impl AdviceReport<'_> {
     pub fn json(&self) -> String {
         let advice = self.advice;
         let (status, limit, conflict) = json::status(advice.analysis.status());
+        let stop = advice.win_bounds.as_ref().map(|bounds| bounds.limit);
+        let (status, limit) = if stop.is_some() { ("partial", stop) } else { (status, limit) };
         let text = |fraction: &Option<BigRational>| fraction.as_ref().map(ToString::to_string);
         let rivals = advice.candidates.iter().map(|it| Rival {
             cell: it.cell,
@@ -91,6 +118,7 @@ impl AdviceReport<'_> {
             safe: &advice.safe,
             optimal: advice.win.is_some(),
             win: text(&advice.win),
+            win_bounds: advice.win_bounds.as_ref().map(|it| [&it.least, &it.most].map(ToString::to_string)),
             candidates: rivals.collect(),
             dead: &advice.dead,
             fifty_fifties: &advice.fifty_fifties,
@@ -100,6 +128,15 @@ impl AdviceReport<'_> {
                 fractions: chances.iter().map(ToString::to_string).collect(),
             }),
         })
+    }
+
+    /// The strategy's file, if one was asked for and the search finished, or else the limit that stopped its writing.
+    pub fn strategy(&self) -> Option<Result<String, Limit>> {
+        let text = |steps: &Vec<Step>| {
+            let win = self.advice.win.as_ref().map(ToString::to_string);
+            json::line(&StrategyJson { schema: SCHEMA, win, steps })
+        };
+        Some(self.advice.strategy.as_ref()?.as_ref().map(text).map_err(|&limit| limit))
     }
 
     fn risk(&self, cell: Cell) -> Option<f64> {
@@ -162,7 +199,7 @@ impl AdviceReport<'_> {
         writeln!(f, "\n{:>10} {:>9}  {heading}", "move", "risk")?;
         for (rank, candidate) in self.advice.candidates.iter().enumerate() {
             let is_asked = self.moves.contains(&candidate.cell);
-            if rank >= LISTED_CANDIDATES && !is_asked {
+            if rank >= LISTED_CANDIDATES && first.win.is_none() && !is_asked {
                 continue;
             }
             let risk = self.risk_text(candidate.cell);
@@ -183,6 +220,13 @@ impl fmt::Display for AdviceReport<'_> {
         self.advice.analysis.estimate_shortfall().map_or(Ok(()), |shortfall| writeln!(f, "{shortfall}"))?;
         if let Some(win) = self.advice.win.as_ref().filter(|_| self.advice.best.is_some()) {
             writeln!(f, "Best play wins {}.", chance(win))?;
+        }
+        if let Some(WinBounds { least, most, limit }) = &self.advice.win_bounds {
+            let (least, most) = (chance(least), chance(most));
+            writeln!(
+                f,
+                "Not proved best: {limit} stopped the search. Best play wins from {least} to {most}."
+            )?;
         }
         if self.advice.safe.len() > 1 {
             list(f, "Also safe", &self.advice.safe[1..])?;

@@ -138,6 +138,8 @@ impl Arguments {
             first_click: first_click.unwrap_or_default(),
             effort: self.parsed("effort")?.unwrap_or(AdviceOptions::default().effort),
             moves: self.list("moves")?,
+            exact: self.take("exact")?.unwrap_or_default(),
+            strategy: self.take("strategy")?.unwrap_or_default(),
             analysis: self.options(taken::ADVISE)?,
         })
     }

@@ -103,7 +103,14 @@ pub fn advise(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
             }
             _ => {}
         }
-        Ok(report.json().into())
+        let mut json = report.json();
+        match report.strategy() {
+            // The strategy is one more field of the answer.
+            Some(Ok(text)) => json.insert_str(1, &format!("\"strategy\":{},", text.trim_end())),
+            Some(Err(limit)) => notes.push(format!("{limit} stopped the writing of the strategy")),
+            None => {}
+        }
+        Ok(json.into())
     })
 }
 

@@ -4,6 +4,7 @@
 #[path = "../engine/boards.rs"]
 mod boards;
 mod command;
+mod exact;
 mod lookahead;
 mod naive;
 #[allow(dead_code)]

@@ -7,7 +7,7 @@ use mineproof::{BigRational, Cell, Grid, Options, Position, Tile};
 use crate::boards;
 use crate::naive::Naive;
 
-fn ratio(numerator: usize, denominator: usize) -> BigRational {
+pub fn ratio(numerator: usize, denominator: usize) -> BigRational {
     BigRational::new(numerator.into(), denominator.into())
 }
 
@@ -17,16 +17,16 @@ fn advice(position: &Position, first_click: FirstClick, effort: u8) -> Advice {
     advise(position, &options).unwrap()
 }
 
-fn blank(width: usize, height: usize, mines: usize) -> Position {
+pub fn blank(width: usize, height: usize, mines: usize) -> Position {
     Position::hidden(Grid::new(width, height).unwrap(), Some(mines))
 }
 
-fn index(position: &Position, cell: Cell) -> usize {
+pub fn index(position: &Position, cell: Cell) -> usize {
     cell.row * position.grid().width() + cell.col
 }
 
 /// Small consistent boards, with their layouts.
-fn endgames(seeds: u64, most_layouts: usize) -> impl Iterator<Item = (Position, Naive)> {
+pub fn endgames(seeds: u64, most_layouts: usize) -> impl Iterator<Item = (Position, Naive)> {
     let with_layouts = |position: Position| {
         println!("{:?}\n{position}", position.grid().topology());
         (position.clone(), Naive::new(&position))

@@ -89,6 +89,13 @@ def test_a_board_agrees_with_its_layouts():
     assert "(0,1) is safe" in str(mineproof.explain(SMALL, cell=(0, 1), assume={(0, 0): "mine"}))
 
 
+def test_an_exact_search_gives_a_strategy_or_bounds():
+    solved = mineproof.advise(["HHH"] * 3, mines=2, exact=True, strategy=True)
+    assert (solved.win_bounds, solved.strategy()["win"]) == (None, "6/7")
+    stopped = mineproof.advise(["H" * 9] * 9, mines=10, exact=True, first_click="unprotected")
+    assert (stopped.win, stopped.strategy(), str(stopped.win_bounds[1])) == (None, None, "71/81")
+
+
 def test_a_pickle_keeps_the_options():
     compiled = mineproof.compile(
         [[9, -1, -1], [1, -1, -1]], None, {"hidden": -1, "flag": 9}, flags="ignore", density=0.2

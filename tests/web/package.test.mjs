@@ -43,6 +43,8 @@ test("each function gives what its command prints", () => {
   assertAsNative(explain(beginner), ["explain"], beginner);
   assertAsNative(explain(beginner, { cell: [5, 8] }), ["explain", "--cell", "5,8"], beginner);
   assertAsNative(advise(endgame, { numbers: true }), ["advise", "--numbers"], endgame);
+  assertAsNative(advise(endgame, { exact: true }), ["advise", "--exact"], endgame);
+  assert.equal(advise("3x3x2\nHHH\nHHH\nHHH", { exact: true, strategy: true }).strategy.win, "6/7");
   const moved = advise(beginner, { moves: [{ row: 8, col: 0 }] });
   assertAsNative(moved, ["advise", "--move", "8,0"], beginner);
 });

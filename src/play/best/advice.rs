@@ -1,32 +1,33 @@
 //! The best move in one position, and why.
 
+use std::time::Duration;
+
 use num_rational::BigRational;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::chooser::{Chooser, Reason};
 use super::counted::CountedPosition;
-use super::endgame::Endgame;
+use super::exact::{Search, WinBounds};
 use super::fifty_fifty;
-use super::layouts::Layouts;
 use super::probe::Probe;
 use super::prospect::Prospector;
 use super::settings::{Effort, Settings};
-use super::table::NumberTable;
-use crate::analysis::{Analysis, Options, Scope, Status, analyze};
+use super::steps::Step;
+use crate::analysis::{Analysis, Estimation, Options, Scope, Status, analyze};
 use crate::board::{Cell, Position, Tile};
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::error::{Error, Result};
 use crate::play::FirstClick;
 
 /// The most moves whose exact chances are worked out, the best included.
-const RIVALS: usize = 8;
+pub(super) const RIVALS: usize = 8;
 /// Up to this many undecided cells, each is asked whether it is dead; past it, only enclosed ones.
 const ASKED_CELLS: usize = 64;
 /// First clicks are compared in a square of this side. Those further in are alike.
 const START_SIDE: usize = 9;
 /// Estimates that differ by less than this share are a tie: those of a board's four corners differ almost as much.
 const NOISE: f64 = 0.02;
-const NO_ROOM: &str = "the mines leave no room for an opening";
+pub(super) const NO_ROOM: &str = "the mines leave no room for an opening";
 
 /// How to advise. Start from [`AdviceOptions::default`] and set what differs.
 #[derive(Debug, Clone)]
@@ -41,6 +42,10 @@ pub struct AdviceOptions {
     pub effort: Effort,
     /// Moves to value and add to the candidates. They do not change the advice.
     pub moves: Vec<Cell>,
+    /// Whether to search the whole game however large it is, within the limits of `analysis` alone.
+    pub exact: bool,
+    /// Whether to give an optimal strategy too. It needs `exact`.
+    pub strategy: bool,
 }
 
 impl Default for AdviceOptions {
@@ -50,6 +55,8 @@ impl Default for AdviceOptions {
             first_click: FirstClick::default(),
             effort: Effort::MOST,
             moves: Vec::new(),
+            exact: false,
+            strategy: false,
         }
     }
 }
@@ -82,6 +89,10 @@ pub struct Advice {
     pub best: Option<(Cell, Reason)>,
     /// The exact chance of winning under best play. If it is known, the move is proved optimal.
     pub win: Option<BigRational>,
+    /// If the search was to be `exact` and a limit stopped it: what it proved of that chance.
+    pub win_bounds: Option<WinBounds>,
+    /// If it was asked for and `win` is known: a strategy that wins so often, or the limit that stopped its writing.
+    pub strategy: Option<std::result::Result<Vec<Step>, Limit>>,
     /// The move and its rivals, best first; empty if there was nothing to compare. A move that was
     /// asked for may have neither a chance nor an estimate, where there is no looking ahead.
     pub candidates: Vec<Candidate>,
@@ -108,12 +119,19 @@ pub struct Advice {
 /// ```
 ///
 /// # Errors
-/// As [`analyze`](crate::analyze), if a density is set, and if a move is off the board or open.
+/// As [`analyze`](crate::analyze), if a density is set, if a move is off the board or open, and if the options
+/// do not go together.
 pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     if options.analysis.density_of(position).is_some() {
         return Err(Error::Invalid(
             "advice needs equally likely layouts: give a total, not a density".into(),
         ));
+    }
+    if options.exact && options.analysis.estimate != Estimation::Never {
+        return Err(Error::Invalid("an exact search needs a count, so it takes no --estimate".into()));
+    }
+    if options.strategy && !options.exact {
+        return Err(Error::Invalid("a strategy needs an exact search: ask for exact too".into()));
     }
     let moves: Vec<usize> =
         options.moves.iter().map(|&cell| closed_index(position, cell)).collect::<Result<_>>()?;
@@ -133,8 +151,21 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     }
     let best = safe.first().map(|&cell| (cell, Reason::Safe));
     let (candidates, dead, fifty_fifties) = (Vec::new(), Vec::new(), Vec::new());
-    let mut advice =
-        Advice { best, win: None, candidates, safe, dead, fifty_fifties, protected: false, analysis };
+    let mut advice = Advice {
+        best,
+        win: None,
+        win_bounds: None,
+        strategy: None,
+        candidates,
+        safe,
+        dead,
+        fifty_fifties,
+        protected: false,
+        analysis,
+    };
+    if let (&Status::Partial(limit), true) = (advice.analysis.status(), options.exact) {
+        advice.win_bounds = Some(WinBounds { least: BigRational::zero(), most: BigRational::one(), limit });
+    }
     if let Status::Estimated(_) = advice.analysis.status() {
         advice.choose_by_risk(position, options.first_click, &moves)?;
     }
@@ -148,7 +179,9 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     chooser.counted.load(position, &risks);
     let settings = Settings::from(options.effort);
     if chooser.counted.undecided_count() == 0 {
-        advice.win = Some(BigRational::from_integer(1.into()));
+        advice.win = Some(BigRational::one());
+        advice.strategy =
+            options.strategy.then(|| Ok(vec![Step { open: advice.safe.clone(), next: Vec::new() }]));
         advice.add_moves(&moves, &[], &mut chooser, FirstClick::Unprotected, &settings);
         return Ok(advice);
     }
@@ -159,7 +192,12 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     // Before the search, which may use up the time. The look ahead knows nothing of a click that is sure to open an area.
     let starts = (is_blank && first_click != FirstClick::Opening)
         .then(|| advice.valued_starts(&mut chooser, &settings, &budget));
-    let proved = advice.search(&chooser.counted, first_click, &moves, &settings, &budget)?;
+    // An exact search may take all the time that it is given, and a move is still wanted after it.
+    let early = budget.keeping_back(|left| {
+        if options.exact { (left / 20).min(Duration::from_secs(1)) } else { Duration::ZERO }
+    });
+    let search = Search { counted: &chooser.counted, options, first_click, is_blank, budget: &early };
+    let proved = search.run(&mut advice, &moves)?;
     if advice.best.is_none() && is_blank {
         advice.choose_start(first_start(position, first_click)?, starts.unwrap_or_default());
     } else if advice.best.is_none() {
@@ -329,71 +367,5 @@ impl Advice {
                 self.candidates.insert(worse.unwrap_or(self.candidates.len()), candidate);
             }
         }
-    }
-
-    /// Searches the whole game, if it is small enough, and then as many rivals as the work allows. Returns
-    /// the exact chances that were found, by cell; each of the user's `moves` has work of its own.
-    fn search(
-        &mut self,
-        counted: &CountedPosition,
-        first_click: FirstClick,
-        moves: &[usize],
-        settings: &Settings,
-        budget: &Budget,
-    ) -> Result<Vec<(usize, BigRational)>> {
-        let too_many =
-            self.analysis.layouts().is_some_and(|layouts| *layouts > settings.endgame_layouts.into());
-        let layouts = (!too_many).then(|| Layouts::of_position(counted, settings.endgame_layouts)).flatten();
-        let Some(layouts) = layouts else { return Ok(Vec::new()) };
-        let table = NumberTable::new(&layouts, &counted.around);
-        let mut endgame = Endgame::new(&table, settings.endgame_work, budget);
-        let ratio = |wins: u32, all: usize| BigRational::new(wins.into(), all.into());
-        let mut wins = Vec::new();
-        let proved;
-        if first_click == FirstClick::Opening {
-            for column in 0..table.cells.len() {
-                let Some((won, all)) = endgame.wins_after_opening(column) else { return Ok(Vec::new()) };
-                wins.extend((all > 0).then(|| (column, ratio(won, all as usize))));
-            }
-            if wins.is_empty() {
-                return Err(Error::Invalid(NO_ROOM.into()));
-            }
-            proved = wins.iter().map(|(column, win)| (table.cells[*column], win.clone())).collect();
-        } else {
-            let Some((won, column)) = endgame.best() else { return Ok(Vec::new()) };
-            // On a blank board every cell is safe in equally many layouts.
-            let safe_at_first =
-                layouts.mines.iter().step_by(table.cells.len()).filter(|&&mine| !mine).count();
-            let all = if first_click == FirstClick::Safe { safe_at_first } else { layouts.count() };
-            self.win = Some(ratio(won, all));
-            let asked = (0..table.cells.len()).filter(|&column| moves.contains(&table.cells[column]));
-            let value_asked = |endgame: &mut Endgame| {
-                let value = |column: usize| {
-                    endgame.allow(settings.endgame_work);
-                    Some((table.cells[column], ratio(endgame.wins_after(column)?, all)))
-                };
-                asked.filter_map(value).collect()
-            };
-            if !self.safe.is_empty() {
-                return Ok(value_asked(&mut endgame));
-            }
-            let best = column.unwrap_or(0);
-            let mut rivals: Vec<usize> = (0..table.cells.len()).filter(|&column| column != best).collect();
-            rivals.sort_by(|&a, &b| counted.risks[table.cells[a]].total_cmp(&counted.risks[table.cells[b]]));
-            wins.push((best, ratio(won, all)));
-            let rival = |&column: &usize| Some((column, ratio(endgame.wins_after(column)?, all)));
-            wins.extend(rivals.iter().take(RIVALS - 1).map_while(rival));
-            proved = value_asked(&mut endgame);
-        }
-        wins.sort_by(|a, b| b.1.cmp(&a.1));
-        let cell = |column: usize| counted.grid.cell(table.cells[column]);
-        (self.best, self.win) = (Some((cell(wins[0].0), Reason::Endgame)), Some(wins[0].1.clone()));
-        let ranked = wins.into_iter().map(|(column, win)| Candidate {
-            cell: cell(column),
-            win: Some(win),
-            estimate: None,
-        });
-        self.candidates = ranked.take(RIVALS).collect();
-        Ok(proved)
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::counted::CountedPosition;
 use super::endgame::Endgame;
 use super::fifty_fifty;
+use super::known::Known;
 use super::layouts::Layouts;
 use super::lookahead::{Lookahead, Scored};
 use super::settings::Settings;
@@ -62,16 +63,15 @@ impl Chooser {
         let entropy = self.lookahead.entropy(&self.counted, settings);
         let is_small =
             entropy.is_none_or(|entropy| entropy <= libm::log(settings.endgame_layouts as f64 + 0.5));
-        let whole =
-            (with_endgame && is_small).then(|| Layouts::of_position(&self.counted, settings.endgame_layouts));
-        if let Some((cell, win)) = whole.flatten().and_then(|layouts| self.solve(&layouts, settings, budget))
-        {
+        let whole = (with_endgame && is_small)
+            .then(|| Layouts::of_position(&self.counted, settings.endgame_layouts, None));
+        if let Some((cell, win)) = whole.flatten().and_then(|layouts| self.solve(layouts, settings, budget)) {
             return Choice { cell, reason: Reason::Endgame, win: Some(win), scored: Vec::new() };
         }
         let sealed = Layouts::of_sealed_region(&self.counted, settings.endgame_layouts);
         let mut forced = sealed
             .filter(|layouts| layouts.cells.len() < self.counted.undecided_count())
-            .and_then(|layouts| self.solve(&layouts, settings, budget))
+            .and_then(|layouts| self.solve(layouts, settings, budget))
             .map(|(cell, _)| (vec![cell], Reason::SealedRegion));
         if settings.fifty_fifties && forced.is_none() {
             forced = fifty_fifty::unavoidable(&self.counted).pop().map(|cells| (cells, Reason::FiftyFifty));
@@ -99,9 +99,11 @@ impl Chooser {
         Some(self.lookahead.guess(&self.counted, cell, None, settings)?.score.into())
     }
 
-    fn solve(&self, layouts: &Layouts, settings: &Settings, budget: &Budget) -> Option<(usize, f64)> {
-        let table = NumberTable::new(layouts, &self.counted.around);
-        let (wins, column) = Endgame::new(&table, settings.endgame_work, budget).best()?;
-        Some((table.cells[column.unwrap_or(0)], f64::from(wins) / layouts.count() as f64))
+    fn solve(&self, layouts: Layouts, settings: &Settings, budget: &Budget) -> Option<(usize, f64)> {
+        let (table, known) =
+            (NumberTable::new(layouts, &self.counted, budget).ok()?, Known::new(budget.memory / 2));
+        let (wins, column) =
+            Endgame::new(&table, &known, settings.endgame_work, budget).best(table.layouts(), 0);
+        Some((table.shape.cells[column.unwrap_or(0)], f64::from(wins.exact()?) / table.families.len() as f64))
     }
 }

@@ -1,10 +1,14 @@
 //! Listing the layouts of an endgame, or of a region that is cut off from the rest.
 
 use super::counted::CountedPosition;
+use crate::budget::Budget;
+use crate::memory::reserve;
 use crate::problem::NONE;
 
-/// The search takes no more cells than this.
-const MOST_CELLS: usize = 256;
+/// The search takes no more cells than this, since it may recurse once for each.
+pub(super) const MOST_CELLS: usize = 1024;
+/// Nor more than this, where work is rationed.
+const MOST_RATIONED_CELLS: usize = 256;
 /// Listing gives up after this many steps for each layout allowed, in case most lead nowhere.
 const STEPS_PER_LAYOUT: usize = 64;
 /// Larger regions are not worth trying on their own.
@@ -23,11 +27,16 @@ impl Layouts {
         self.mines.len() / self.cells.len()
     }
 
-    /// Every layout of the position's hidden cells, safe ones included, if there are at most `most`.
-    pub fn of_position(counted: &CountedPosition, most: usize) -> Option<Self> {
-        let mut cells: Vec<usize> = counted.undecided().collect();
-        cells.extend(counted.safe.iter().filter(|&&cell| counted.rooms[cell].undecided > 0));
-        Lister::list(counted, cells, counted.mines.map_or(Total::Any, Total::Exactly), most)
+    /// The position's hidden cells that bear on the game, safe ones included.
+    pub fn cells_of(counted: &CountedPosition) -> impl Iterator<Item = usize> {
+        let telling = counted.safe.iter().copied().filter(|&cell| counted.rooms[cell].undecided > 0);
+        counted.undecided().chain(telling)
+    }
+
+    /// Every layout of those, if there are at most `most`. With no `budget`, the steps are rationed.
+    pub fn of_position(counted: &CountedPosition, most: usize, budget: Option<&Budget>) -> Option<Self> {
+        let total = counted.mines.map_or(Total::Any, Total::Exactly);
+        Lister::list(counted, Self::cells_of(counted).collect(), total, most, budget)
     }
 
     /// The first region that can be played out on its own: no clue and no number can ever link it
@@ -46,7 +55,7 @@ impl Layouts {
                 region.extend(linked.filter(|&other| !std::mem::replace(&mut seen[other], true)));
             }
             let is_candidate = is_sealed && (1..=MOST_SEALED_CELLS).contains(&region.len());
-            is_candidate.then(|| Lister::list(counted, region, Total::Same, most)).flatten()
+            is_candidate.then(|| Lister::list(counted, region, Total::Same, most, None)).flatten()
         })
     }
 }
@@ -59,7 +68,7 @@ enum Total {
     Same,
 }
 
-struct Lister {
+struct Lister<'a> {
     layouts: Layouts,
     /// By cell: its clues. The first cells are undecided, and the rest safe.
     clues_of: Vec<Vec<usize>>,
@@ -69,11 +78,19 @@ struct Lister {
     total: Total,
     most: usize,
     steps_left: usize,
+    /// If there is one, it takes the place of the limit on steps.
+    budget: Option<&'a Budget>,
 }
 
-impl Lister {
-    fn list(counted: &CountedPosition, mut cells: Vec<usize>, total: Total, most: usize) -> Option<Layouts> {
-        if cells.is_empty() || cells.len() > MOST_CELLS {
+impl<'a> Lister<'a> {
+    fn list(
+        counted: &CountedPosition,
+        mut cells: Vec<usize>,
+        total: Total,
+        most: usize,
+        budget: Option<&'a Budget>,
+    ) -> Option<Layouts> {
+        if cells.is_empty() || budget.is_none() && cells.len() > MOST_RATIONED_CELLS {
             return None;
         }
         // Clue by clue, so that dead ends show early.
@@ -93,19 +110,21 @@ impl Lister {
             clues_of.iter_mut().for_each(|clues| clues.push(needs.len() - 1));
         }
         let (row, layouts) = (vec![false; cells.len()], Layouts { cells, mines: Vec::new() });
-        let steps_left = (most + 1) * STEPS_PER_LAYOUT.max(row.len());
-        let mut lister = Self { layouts, clues_of, needs, row, total, most, steps_left };
+        let steps_left = budget.map_or_else(|| (most + 1) * STEPS_PER_LAYOUT.max(row.len()), |_| 0);
+        let mut lister = Self { layouts, clues_of, needs, row, total, most, steps_left, budget };
         lister.fill(0)?;
         Some(lister.layouts)
     }
 
     fn fill(&mut self, at: usize) -> Option<()> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
+        self.steps_left =
+            self.steps_left.checked_sub(1).or_else(|| self.budget?.check().ok().map(|()| 1 << 16))?;
         if at == self.clues_of.len() {
             let mines = |row: &[bool]| row.iter().filter(|&&mine| mine).count();
             let first =
                 self.layouts.mines.get(..self.row.len()).filter(|_| matches!(self.total, Total::Same));
             let varies = first.is_some_and(|first| mines(first) != mines(&self.row));
+            reserve(&mut self.layouts.mines, self.row.len()).ok()?;
             self.layouts.mines.extend(&self.row);
             return (!varies && self.layouts.mines.len() <= self.most * self.row.len()).then_some(());
         }

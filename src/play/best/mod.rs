@@ -4,10 +4,12 @@ mod advice;
 mod chooser;
 mod counted;
 mod endgame;
+mod exact;
 mod explorer;
 mod features;
 mod fifty_fifty;
 mod fit;
+mod known;
 mod layouts;
 mod line;
 mod lookahead;
@@ -21,8 +23,10 @@ mod prospect;
 mod rollouts;
 mod self_play;
 mod settings;
+mod shape;
 mod shortlist;
 mod solved;
+mod steps;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -30,11 +34,13 @@ mod threats;
 
 pub use advice::{Advice, AdviceOptions, Candidate, advise};
 pub use chooser::Reason;
+pub use exact::WinBounds;
 pub use numbers::numbers;
 pub use settings::Effort;
+pub use steps::Step;
 
 /// Changes whenever best play would choose differently, so that a journal is not resumed across the change.
-pub(crate) const BEST_PLAY_REVISION: u32 = 3;
+pub(crate) const BEST_PLAY_REVISION: u32 = 4;
 
 /// For the benchmarks and for rebuilding the weights. It may change in any release.
 #[doc(hidden)]

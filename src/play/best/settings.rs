@@ -51,7 +51,7 @@ impl std::fmt::Display for Effort {
 /// What an effort comes to. Each part can be changed alone, to measure what it is worth.
 #[derive(Debug, Clone)]
 pub struct Settings {
-    /// Endgames and sealed regions of up to this many layouts (below 2^16) are searched exactly.
+    /// Endgames and sealed regions of up to this many layouts are searched exactly.
     pub endgame_layouts: usize,
     /// The work allowed for one search, in blocks of sixteen cells read.
     pub endgame_work: u64,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::chooser::{Choice, Chooser, Reason};
 use super::endgame::Endgame;
 use super::fit::Lesson;
+use super::known::Known;
 use super::layouts::Layouts;
 use super::model::Model;
 use super::self_play::SelfPlay;
@@ -58,12 +59,12 @@ fn solve(mut choice: Choice, Chooser { counted, .. }: &Chooser, budget: &Budget)
     if choice.reason != Reason::Lookahead || choice.scored.len() < 2 {
         return None;
     }
-    let layouts = Layouts::of_position(counted, LAYOUTS.end)?;
-    let table = NumberTable::new(&layouts, &counted.around);
-    let mut endgame = Endgame::new(&table, WORK, budget);
+    let layouts = Layouts::of_position(counted, LAYOUTS.end, None)?;
+    let (table, known) = (NumberTable::new(layouts, counted, budget).ok()?, Known::new(budget.memory));
+    let mut endgame = Endgame::new(&table, &known, WORK, budget);
     for guess in &mut choice.scored {
-        let column = table.cells.iter().position(|&cell| cell == guess.cell)?;
-        guess.score = endgame.wins_after(column)? as f32 / layouts.count() as f32;
+        let column = table.shape.cells.iter().position(|&cell| cell == guess.cell)?;
+        guess.score = endgame.wins_after(column, 0).exact()? as f32 / table.families.len() as f32;
     }
     Some(Lesson { choice: Arc::new(choice), results: Vec::new() })
 }

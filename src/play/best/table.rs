@@ -1,7 +1,10 @@
 //! What each cell shows in each layout, arranged for the endgame search.
 
+use super::counted::CountedPosition;
 use super::layouts::Layouts;
-use crate::play::around::Around;
+use super::shape::Shape;
+use crate::budget::{Budget, Limit};
+use crate::memory::{reserve, reserve_filled};
 
 pub(super) const BLOCK: usize = 16;
 /// Sixteen cells of one layout. An entry is zero for a mine, and otherwise one bit for its number.
@@ -12,87 +15,114 @@ pub(super) type Block = [u16; BLOCK];
 /// families is the search's upper bound, and far tighter than counting layouts where 50/50s abound.
 #[derive(Debug)]
 pub(super) struct NumberTable {
-    pub cells: Vec<usize>,
+    pub shape: Shape,
     /// Blocks in a row.
     pub width: usize,
     rows: Vec<Block>,
     /// By layout.
-    pub families: Vec<u16>,
+    pub families: Vec<u32>,
 }
 
 impl NumberTable {
-    /// There must be fewer than 2^16 layouts.
-    pub fn new(layouts: &Layouts, around: &Around) -> Self {
-        let cells = layouts.cells.clone();
-        let column = |cell| cells.iter().position(|&other| other == cell);
-        let neighbours: Vec<Vec<usize>> =
-            cells.iter().map(|&cell| around.of(cell).filter_map(column).collect()).collect();
-        let width = cells.len().div_ceil(BLOCK);
-        let mut rows = vec![[0; BLOCK]; layouts.count() * width];
-        for (row, mines) in rows.chunks_mut(width).zip(layouts.mines.chunks(cells.len())) {
+    /// The bytes for each layout of so many cells: of the table, and at the peak of making it.
+    pub fn bytes(cells: usize) -> (usize, usize) {
+        let row = cells.div_ceil(BLOCK) * size_of::<Block>();
+        (row + 8, 2 * row + cells + 16)
+    }
+
+    /// There must be fewer than 2^32 layouts.
+    pub fn new(layouts: Layouts, counted: &CountedPosition, budget: &Budget) -> Result<Self, Limit> {
+        let (count, Layouts { cells, mines }) = (layouts.count(), layouts);
+        let (width, shape, mut rows) = (cells.len().div_ceil(BLOCK), Shape::new(cells, counted), Vec::new());
+        reserve_filled(&mut rows, count * width, [0; BLOCK])?;
+        for (layout, (row, mines)) in rows.chunks_mut(width).zip(mines.chunks(shape.cells.len())).enumerate()
+        {
+            check_at(layout, budget)?;
             let row = row.as_flattened_mut();
             row.iter_mut().zip(mines).for_each(|(entry, &mine)| *entry = u16::from(!mine));
-            for (neighbours, _) in neighbours.iter().zip(mines).filter(|&(_, &mine)| mine) {
+            for (neighbours, _) in shape.neighbours.iter().zip(mines).filter(|&(_, &mine)| mine) {
                 neighbours.iter().for_each(|&column| row[column] <<= 1);
             }
         }
-        let unordered = Self { cells, width, rows, families: Vec::new() };
-        let (order, families): (Vec<u16>, _) = unordered.find_families(layouts.count()).into_iter().unzip();
-        let rows = order.iter().flat_map(|&layout| unordered.row(layout)).copied().collect();
-        Self { rows, families, ..unordered }
+        drop(mines);
+        let (unordered, mut rows) = (Self { shape, width, rows, families: Vec::new() }, Vec::new());
+        let (order, families): (Vec<u32>, _) = unordered.find_families(count, budget)?.into_iter().unzip();
+        reserve(&mut rows, count * width)?;
+        order.iter().for_each(|&layout| rows.extend(unordered.row(layout)));
+        Ok(Self { rows, families, ..unordered })
+    }
+
+    pub fn layouts(&self) -> std::ops::Range<u32> {
+        0..self.families.len() as u32
     }
 
     #[inline(always)]
-    pub fn row(&self, layout: u16) -> &[Block] {
-        &self.rows[usize::from(layout) * self.width..][..self.width]
+    pub fn row(&self, layout: u32) -> &[Block] {
+        &self.rows[layout as usize * self.width..][..self.width]
     }
 
     #[inline(always)]
-    pub fn entry(&self, layout: u16, column: usize) -> u16 {
-        self.rows[usize::from(layout) * self.width + column / BLOCK][column % BLOCK]
+    pub fn entry(&self, layout: u32, column: usize) -> u16 {
+        self.rows[layout as usize * self.width + column / BLOCK][column % BLOCK]
     }
 
     /// Each layout with its family, found greedily.
-    fn find_families(&self, count: usize) -> Vec<(u16, u16)> {
+    fn find_families(&self, count: usize, budget: &Budget) -> Result<Vec<(u32, u32)>, Limit> {
         // By cell and number: the layouts in which the cell is a mine or shows that number.
-        let words = count.div_ceil(64);
-        let mut alike = vec![0u64; self.cells.len() * 10 * words];
-        let set =
-            |column: usize, entry: u16| (column * 10 + (entry.trailing_zeros() as usize).min(9)) * words;
+        let (words, columns, mut alike) = (count.div_ceil(64), self.shape.cells.len(), Vec::new());
+        reserve_filled(&mut alike, columns * 10 * words, 0u64)?;
+        let set = |column: usize, entry: u16| column * 10 + (entry.trailing_zeros() as usize).min(9);
         for layout in 0..count {
-            for column in 0..self.cells.len() {
-                alike[set(column, self.entry(layout as u16, column)) + layout / 64] |= 1 << (layout % 64);
+            check_at(layout, budget)?;
+            for column in 0..columns {
+                alike[set(column, self.entry(layout as u32, column)) * words + layout / 64] |=
+                    1 << (layout % 64);
             }
         }
         for sets in alike.chunks_mut(10 * words) {
             let (numbers, mines) = sets.split_at_mut(9 * words);
             numbers.chunks_mut(words).for_each(|set| set.iter_mut().zip(&*mines).for_each(|(a, b)| *a |= b));
         }
+        // A bit for each of those words that is not empty. Layouts that are listed together are alike, so most are.
+        let summary = |run: &[u64]| run.iter().rev().fold(0, |bits, &word| bits << 1 | u64::from(word != 0));
+        let summaries: Vec<u64> = alike.chunks(words).flat_map(|set| set.chunks(64).map(summary)).collect();
         let mut unplaced: Vec<u64> =
             (0..words).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(count)).collect();
-        let (mut members, mut eligible) = (Vec::with_capacity(count), Vec::new());
-        let mut family = 0;
-        while members.len() < count {
-            // Only the words that still hold someone are kept, and they thin out fast.
-            eligible.extend(unplaced.iter().copied().enumerate().filter(|&(_, bits)| bits != 0));
-            while let Some((word, bits)) = eligible.first_mut() {
-                let layout = (*word * 64 + bits.trailing_zeros() as usize) as u16;
-                unplaced[*word] ^= *bits & bits.wrapping_neg();
-                *bits &= *bits - 1;
-                members.push((layout, family));
-                for (column, &entry) in
-                    self.row(layout).as_flattened().iter().enumerate().filter(|it| *it.1 != 0)
-                {
-                    let alike = &alike[set(column, entry)..];
-                    eligible.retain_mut(|(word, bits)| {
-                        *bits &= alike[*word];
-                        *bits != 0
-                    });
+        let (mut members, mut eligible, mut sets) = (Vec::with_capacity(count), Vec::new(), Vec::new());
+        let runs = words.div_ceil(64);
+        for first in 0..count {
+            let mut next = (unplaced[first / 64] >> (first % 64) & 1 == 1).then_some(first);
+            while let Some(layout) = next {
+                check_at(members.len(), budget)?;
+                unplaced[layout / 64] ^= 1 << (layout % 64);
+                members.push((layout as u32, first as u32));
+                let entries = self.row(layout as u32).as_flattened().iter().enumerate();
+                sets.clear();
+                sets.extend(entries.filter(|it| *it.1 != 0).map(|(column, &entry)| set(column, entry)));
+                let common = |all: &[u64], stride: usize, at: usize, bits: u64| {
+                    sets.iter()
+                        .try_fold(bits, |bits, set| Some(bits & all[set * stride + at]).filter(|&it| it != 0))
+                };
+                for run in (first / 4096..runs).take_while(|_| layout == first) {
+                    let mut bits = common(&summaries, runs, run, u64::MAX).unwrap_or(0);
+                    while bits != 0 {
+                        eligible.push((run * 64 + bits.trailing_zeros() as usize, u64::MAX));
+                        bits &= bits - 1;
+                    }
                 }
-                eligible.retain(|&(_, bits)| bits != 0);
+                eligible.retain_mut(|(word, bits)| {
+                    let left = unplaced.get(*word).and_then(|it| common(&alike, words, *word, *bits & it));
+                    *bits = left.unwrap_or(0);
+                    *bits != 0
+                });
+                next = eligible.first().map(|(word, bits)| word * 64 + bits.trailing_zeros() as usize);
             }
-            family += 1;
         }
-        members
+        Ok(members)
     }
+}
+
+/// Looks at the clock now and then, and never for a small table.
+fn check_at(step: usize, budget: &Budget) -> Result<(), Limit> {
+    if step % 4096 == 4095 { budget.check() } else { Ok(()) }
 }

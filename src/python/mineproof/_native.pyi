@@ -148,6 +148,8 @@ class _AdviceOptions(_ExplainOptions, _EstimateOptions, total=False):
     effort: int | None
     moves: Iterable[_Cell] | None
     numbers: _Cell | bool | None
+    exact: bool
+    strategy: bool
 
 @type_check_only
 class _ReviewOptions(_Limits, total=False):

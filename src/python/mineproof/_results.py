@@ -61,6 +61,13 @@ class Advice:
     _json: str
     _text: str
     _position: str | None = None
+    #: If a limit stopped an `exact` search: the least and the most that `win` can be.
+    win_bounds: tuple[Fraction, Fraction] | None = None
+    _strategy: str | None = None
+
+    def strategy(self) -> dict[str, Any] | None:
+        """What `mineproof advise --strategy` writes, if that was asked for and `win` is known."""
+        return None if self._strategy is None else dict(json.loads(self._strategy))
 
     def to_dict(self) -> dict[str, Any]:
         """What `mineproof advise --json` prints."""

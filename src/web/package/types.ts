@@ -143,6 +143,10 @@ export interface AdviseOptions extends Omit<CountOptions, "density">, EstimateOp
   numbers?: boolean | CellName;
   /** Moves to value too, and to list among the candidates. */
   moves?: readonly CellName[];
+  /** Search the whole game, however large, until a limit. */
+  exact?: boolean;
+  /** With `exact`, add an optimal strategy to the answer. */
+  strategy?: boolean;
 }
 
 /** A list of cells or of a problem's names, or cells and rectangles as text, such as `"0,0 0,2 3,3:4,5"`. */
@@ -308,6 +312,9 @@ export interface Advice extends Estimable {
   safe: Cell[];
   optimal: boolean;
   win: string | null;
+  /** If a limit stopped an `exact` search: two fractions between which the best chance lies. */
+  win_bounds?: [least: string, most: string];
+  strategy?: { schema: 1; win: string; steps: { open: Pair[]; next?: Record<string, number> }[] };
   candidates: (Cell & { risk: number | null; win: string | null; estimate: number | null })[];
   dead: Cell[];
   fifty_fifties: Cell[][];
