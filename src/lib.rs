@@ -40,6 +40,7 @@ mod plan;
 pub mod play;
 mod problem;
 pub mod proof;
+pub mod puzzle;
 #[cfg(feature = "python")]
 mod python;
 mod query;

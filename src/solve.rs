@@ -10,6 +10,7 @@
 mod components;
 mod conflict;
 mod counter;
+mod decide;
 mod dry_run;
 mod estimate;
 mod guard;
@@ -26,6 +27,7 @@ use std::time::Duration;
 
 pub(crate) use conflict::{BlamedTotal, Core};
 pub(crate) use counter::Counter;
+pub(crate) use decide::Decided;
 pub use dry_run::Expected;
 pub(crate) use questions::{Shape, polynomial, shape, table};
 pub(crate) use sampler::LayoutSampler;

@@ -60,12 +60,18 @@ pub fn run(args: Args) -> CommandResult {
         ensure!(!args.pictures.wanted(), "a picture is of one position, so it takes no --journal or --shard");
         return long::run(&args, &options);
     }
+    let mut drawn = Exit::Done;
     let items: Subjects = if args.pictures.wanted() {
         Destinations::sparing(&args.input.inputs).claim(Content::Report, args.pictures.paths())?;
         let (name, subject, left) = args.input.single_subject(settings, &options)?;
-        let Subject::Board(position) = &subject else { bail!("a problem has no grid, so it has no picture") };
-        args.pictures.check(position)?;
-        options = left;
+        options = left.start();
+        if let Subject::Board(position) = &subject {
+            args.pictures.check(position)?;
+        } else {
+            let named = subject.clone().into_problem(settings)?;
+            args.pictures.check_problem(&named)?;
+            drawn = args.pictures.write_problem(&name, &named, None, &options.until(0.5))?;
+        }
         Box::new(std::iter::once(SubjectItem { name, subject: Ok(subject), time_spent: Duration::ZERO }))
     } else {
         args.input.subjects(settings)
@@ -81,7 +87,7 @@ pub fn run(args: Args) -> CommandResult {
         },
         |answer| progress.hidden(|| printer.print_for(&args.input, answer)),
     )?;
-    Ok(printer.exit)
+    Ok(printer.exit.max(drawn))
 }
 
 fn run_split(args: &Args, options: &Options) -> CommandResult {

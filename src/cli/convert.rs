@@ -35,7 +35,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> CommandResult {
     let (to_legend, mut sink) = (args.to.check_legend(args.to_legend.clone())?, sink(&args)?);
-    if args.to == Format::Problem && args.settings.read.format == Some(Format::Rules) {
+    let is_level = |path: &std::path::PathBuf| Format::of_path(path).is_some_and(Format::is_level);
+    let has_no_grid = args.settings.read.format.is_some_and(|it| it == Format::Rules || it.is_level());
+    if args.to == Format::Problem && (has_no_grid || args.input.inputs.iter().any(is_level)) {
         return rules_to_problems(&args, sink.as_mut());
     }
     let legend = to_legend.or(args.settings.read.legend.clone()).unwrap_or_default();

@@ -15,18 +15,20 @@ use super::options::OptionArgs;
 use super::stdout::out;
 use crate::formats::save::{self, Content, Destinations, Draft};
 use crate::proof::{self, Explanation, drat};
+use crate::render::puzzle::Solved;
+use crate::request::Subject;
 use crate::request::options::{THREADS, taken};
 use crate::{Arithmetic, Cell, Options, Status};
 
 /// Say why cells are forced, or why one is not, and write proofs that can be checked
 #[derive(clap::Args)]
 pub struct Args {
-    /// One position: a file, a link, or - for standard input
+    /// One position or problem: a file, a link, or - for standard input
     #[arg(default_value = "-")]
     input: PathBuf,
-    /// Explain this cell alone, whether it is forced or not
+    /// Explain this cell alone, whether it is forced or not; in a problem, give its name
     #[arg(long, value_name = "ROW,COL")]
-    cell: Option<Cell>,
+    cell: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -48,13 +50,17 @@ pub fn run(args: Args) -> CommandResult {
         .claim(Content::Report, args.pictures.paths().chain(drat_files.iter().flatten()))?
         .claim(Content::Certificate, &args.certificate)?;
     let options = Options { arithmetic: args.arithmetic(), ..args.settings.threaded() };
-    let (name, position, options) = InputArgs::of(&args.input).single(&args.settings, &options)?;
+    let (name, subject, options) = InputArgs::of(&args.input).single_subject(&args.settings, &options)?;
+    let Subject::Board(position) = subject else {
+        return run_problem(&args, &name, subject, &options.start());
+    };
+    let cell = args.cell.as_deref().map(str::parse::<Cell>).transpose().context("--cell")?;
     args.pictures.check(&position)?;
     let position = match args.settings.assumed(position)? {
         Ok(assumed) => assumed,
         Err(cell) => return Printer::only(Printout::contradiction(&name, cell, args.json)?, args.json),
     };
-    let explanation = match args.cell {
+    let explanation = match cell {
         Some(cell) => proof::explain_cell(&position, cell, &options),
         None => proof::explain(&position, &options),
     };
@@ -67,6 +73,21 @@ pub fn run(args: Args) -> CommandResult {
         exit = exit.max(write_drat(&explanation, files)?);
     }
     let text = if args.json { explanation.to_json(&name) + "\n" } else { explanation.to_string() };
+    out().write_all(text.as_bytes())?;
+    Ok(exit)
+}
+
+fn run_problem(args: &Args, name: &str, subject: Subject, options: &Options) -> CommandResult {
+    anyhow::ensure!(args.drat.is_none(), "--drat is for a board; for a problem, use --certificate");
+    let named = subject.into_problem(&args.settings)?;
+    args.pictures.check_problem(&named)?;
+    let (solved, focus) = Solved::explaining(named.clone(), args.cell.as_deref(), options)?;
+    let mut exit = Exit::from(solved.ending(false));
+    if let Some(path) = &args.certificate {
+        exit = exit.max(super::solve::write_certificate(&solved, path, &args.settings, options)?);
+    }
+    exit = exit.max(args.pictures.write_problem(name, &named, Some(&solved), options)?);
+    let text = if args.json { solved.reasons_json(name, &focus) } else { solved.reasons(&focus) };
     out().write_all(text.as_bytes())?;
     Ok(exit)
 }

@@ -73,6 +73,8 @@ enum Source {
         #[command(flatten)]
         common: FamilyArgs,
     },
+    /// Pencil puzzles with exactly one solution and no spare clue
+    Puzzle(FamilyArgs),
     /// The hardest position that a search finds, by a chosen measure
     Hard {
         /// What to climb
@@ -231,6 +233,11 @@ pub fn run(args: Args) -> CommandResult {
             ensure!(baseline.is_none() || measure == Measure::Error, "--baseline goes with --measure error");
             let usual = common.generator(Family::Hard);
             common.make(Generator { measure, baseline, steps, shown: shown.unwrap_or(usual.shown), ..usual })
+        }
+        Source::Puzzle(common) => {
+            // A link has no total, so its puzzle must not need one.
+            let total = !common.no_total && common.batch.to != Some(Format::Puzzlink);
+            common.make(Generator { total, ..common.generator(Family::Puzzle) })
         }
         Source::EdgeCase(common) => common.make(common.generator(Family::EdgeCase)),
         Source::Impossible(common) => common.make(common.generator(Family::Impossible)),

@@ -16,6 +16,7 @@ pub use crate::formats::Item;
 use crate::formats::file::is_problem_file;
 use crate::formats::source::{self, Entries};
 use crate::formats::{self, Format, ReadOptions, folder};
+use crate::render::puzzle::Whole;
 use crate::request::{Settings, Subject};
 use crate::{Options, Position};
 
@@ -78,6 +79,33 @@ impl InputArgs {
                 ..it
             }),
         )
+    }
+
+    /// As [`Self::subjects`], with layouts left as they are. Each has its name, and the time that its reading took.
+    pub fn wholes(
+        &self,
+        settings: &Settings,
+    ) -> Box<dyn Iterator<Item = (String, Result<Whole>, Duration)> + Send> {
+        if matches!(settings.read.format, Some(Format::Problem | Format::Rules)) {
+            let whole = |it: SubjectItem| {
+                (it.name, it.subject.and_then(Subject::stated).map(Whole::from), it.time_spent)
+            };
+            return Box::new(self.subjects(settings).map(whole));
+        }
+        let settings = settings.clone();
+        Box::new(self.read(settings.read.clone(), true).map(move |entry| {
+            let spent = entry.reading.as_ref().map_or(Duration::ZERO, |reading| reading.time_spent);
+            (entry.name, Whole::of(entry.reading, &settings), spent)
+        }))
+    }
+
+    /// As [`Self::single_subject`], with a layout left as it is.
+    pub fn single_whole(
+        &self,
+        settings: &Settings,
+        options: &Options,
+    ) -> anyhow::Result<(String, Whole, Options)> {
+        only(self.wholes(settings), |whole| whole.grid().map_or("problem", |_| "position"), options)
     }
 
     /// The name and subject of an input that must hold exactly one, and `options` with the time that is left.
@@ -165,8 +193,11 @@ fn open_folder(path: &Path, options: ReadOptions, takes_problems: bool) -> Entri
     const NAMED: usize = 5;
     let folder::Listing { mut boards, mut skipped } = folder::list(path, &options);
     if takes_problems && options.format.is_none() {
-        let is_json = |file: &Path| matches!(Format::of_path(file), Some(Format::Json | Format::Jsonl));
-        boards.extend(skipped.extract_if(.., |file| is_json(file) && is_problem_file(file)));
+        let may_hold = |it: Format| it.is_level() || matches!(it, Format::Json | Format::Jsonl);
+        boards.extend(
+            skipped
+                .extract_if(.., |file| Format::of_path(file).is_some_and(may_hold) && is_problem_file(file)),
+        );
         boards.sort();
     }
     if !skipped.is_empty() {

@@ -21,6 +21,7 @@ mod query;
 mod review;
 mod scan;
 mod simulate;
+mod solve;
 mod stdout;
 mod stone;
 mod verify;
@@ -49,6 +50,7 @@ struct Cli {
 enum Command {
     Analyze(analyze::Args),
     Query(query::Args),
+    Solve(solve::Args),
     Explain(explain::Args),
     Verify(verify::Args),
     Advise(advise::Args),
@@ -87,6 +89,7 @@ fn dispatch(arguments: Vec<OsString>) -> u8 {
     let status = exit::conclude(match Cli::parse_from(arguments).command {
         Command::Analyze(args) => analyze::run(args),
         Command::Query(args) => query::run(args),
+        Command::Solve(args) => solve::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Advise(args) => advise::run(args),

@@ -11,17 +11,17 @@ use super::input::InputArgs;
 use super::options::OptionArgs;
 use super::stdout::out;
 use crate::Flags;
-use crate::formats::{file, stream, text};
-use crate::proof::{self, Certificate, Rejection};
+use crate::formats::{MAX_FILE_BYTES, file, stream, text};
+use crate::proof::{self, Certificate, PuzzleCertificate, Rejection};
 use crate::render::verification::VerificationReport;
 use crate::request::options::taken;
 
-/// Check a certificate against a position, without trusting the engine
+/// Check a certificate against a position or a puzzle, without trusting the engine
 #[derive(clap::Args)]
 pub struct Args {
-    /// One position: a file, a link, or - for standard input
+    /// One position, problem or puzzle: a file, a link, or - for standard input
     input: PathBuf,
-    /// The file that `explain --certificate` wrote, or - for standard input
+    /// The file that `--certificate` wrote, or - for standard input
     certificate: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -34,11 +34,19 @@ pub fn run(args: Args) -> CommandResult {
     if args.input == *"-" && args.certificate == *"-" {
         bail!("the position and the certificate cannot both come from standard input");
     }
-    let (name, position, options) =
-        InputArgs::of(&args.input).single(&args.settings, &args.settings.engine)?;
-    let options = options.start();
-    let certificate = read(&args.certificate, file::most_certificate_bytes(position.grid()))
-        .with_context(|| args.certificate.display().to_string())?;
+    let (name, whole, options) =
+        InputArgs::of(&args.input).single_whole(&args.settings, &args.settings.engine)?;
+    let (options, place) = (options.start(), || args.certificate.display().to_string());
+    let most = whole.grid().map_or(MAX_FILE_BYTES, file::most_certificate_bytes);
+    let text = read(&args.certificate, most).with_context(place)?;
+    if PuzzleCertificate::is_marked(&text) || whole.grid().is_none() {
+        let (json, line, ending) =
+            whole.assuming(&args.settings)?.verify(&name, &text, &options).with_context(place)?;
+        writeln!(out(), "{}", if args.json { json } else { line })?;
+        return Ok(ending.into());
+    }
+    let position = whole.position().with_context(|| name.clone())?;
+    let certificate = Certificate::from_json(&text).with_context(place)?;
     // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
     let mut settings = args.settings.clone();
     settings.engine.flags = Flags::Ignore;
@@ -56,11 +64,10 @@ pub fn run(args: Args) -> CommandResult {
     })
 }
 
-fn read(path: &Path, limit: usize) -> anyhow::Result<Certificate> {
-    let json = if path == "-" {
+fn read(path: &Path, limit: usize) -> anyhow::Result<String> {
+    Ok(if path == "-" {
         text::decode(&stream::up_to(io::stdin(), limit)?).into_owned()
     } else {
         file::text(path, limit)?
-    };
-    Ok(Certificate::from_json(&json)?)
+    })
 }

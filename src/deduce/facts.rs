@@ -89,6 +89,17 @@ impl Facts {
         }
     }
 
+    /// A layout that fits, the total included, if the steps so far have left one at hand.
+    pub fn layout(&self) -> Option<Vec<u8>> {
+        let whole = |mines: &[bool]| mines.iter().map(|&mine| mine.into()).collect();
+        match (&self.irregular, &self.possibility, self.problem.prior.total()) {
+            (None, Some(Possibility::Layout(layout)), _) => Some(whole(layout)),
+            (None, _, None) if self.fits => Some(whole(&self.backbone.layout(0))),
+            (Some((.., witness)), _, None) if self.has_backbone() => Some(witness.clone()),
+            _ => None,
+        }
+    }
+
     pub fn is_refuted(&self) -> bool {
         matches!(self.possibility, Some(Possibility::Refuted))
     }

@@ -57,12 +57,22 @@ pub struct Reading {
     pub(crate) time_spent: Duration,
     /// Why the input's total is unclear. It is an error, unless the user gives the total.
     pub(crate) doubt: Option<String>,
+    /// The mines and the first click that a record gives beside its position.
+    pub(crate) dealt: Option<(Vec<bool>, Option<Cell>)>,
 }
 
 impl Reading {
     /// The reading, unless it needs a total from the user.
     pub(super) fn undoubted(mut self) -> Result<Self> {
         self.doubt.take().map_or(Ok(self), |why| Err(invalid(why)))
+    }
+
+    /// The game that a record holds beside its position, if it has a first click or is given one; or else the board.
+    pub(crate) fn game_or_board(&self, click: Option<Cell>) -> Board {
+        let game = self.dealt.as_ref().and_then(|(mines, own)| {
+            Some(Board::Layout(Layout::new(self.board.grid(), mines.clone()).ok()?, Some(click.or(*own)?)))
+        });
+        game.unwrap_or_else(|| self.board.clone())
     }
 
     pub(crate) fn noting(mut self, note: impl Into<String>) -> Self {
@@ -81,7 +91,7 @@ impl Reading {
 
 impl From<Board> for Reading {
     fn from(board: Board) -> Self {
-        Self { board, notes: Vec::new(), time_spent: Duration::ZERO, doubt: None }
+        Self { board, notes: Vec::new(), time_spent: Duration::ZERO, doubt: None, dealt: None }
     }
 }
 

@@ -98,7 +98,8 @@ pub(crate) fn most_certificate_bytes(grid: crate::board::Grid) -> usize {
 pub(crate) fn is_problem_file(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = |file| utf8(file).take(1 << 16).read_to_end(&mut start);
-    path.is_file()
-        && File::open(path).and_then(read).is_ok()
-        && String::from_utf8_lossy(&start).contains(&format!("\"{MARK}\""))
+    Format::of_path(path).is_some_and(Format::is_level)
+        || path.is_file()
+            && File::open(path).and_then(read).is_ok()
+            && String::from_utf8_lossy(&start).contains(&format!("\"{MARK}\""))
 }

@@ -74,7 +74,7 @@ pub(super) fn holds_boards(path: &Path, options: &ReadOptions) -> bool {
     let is_text = is(path.extension(), "txt") || path.extension().is_none();
     match (Format::of_path(path), options.format) {
         (Some(Format::Jsonl), None | Some(Format::Jsonl)) => !starts_without(path, "rows"),
-        (Some(Format::Replay), None) => false,
+        (Some(Format::Replay | Format::Puz | Format::Hexcells), None) => false,
         (Some(format), None) => !format.takes_legend() || options.legend.is_some(),
         (Some(Format::Json | Format::Jsonl), Some(Format::Rules | Format::Problem)) => true,
         (Some(format), Some(wanted)) => format == wanted,

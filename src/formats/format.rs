@@ -50,6 +50,10 @@ pub enum Format {
     Problem,
     /// The layout of an AVF, RMV, MVF, EVF or RAWVF replay; it is only read.
     Replay,
+    /// A level of Tametsi; it is only read.
+    Puz,
+    /// A level of Hexcells; it is only read.
+    Hexcells,
 }
 
 impl Format {
@@ -65,6 +69,8 @@ impl Format {
             "hex" => Self::Hex,
             "avf" | "rmv" | "mvf" | "evf" | "evfs" | "rawvf" => Self::Replay,
             "dzn" => Self::Dzn,
+            "puz" => Self::Puz,
+            "hexcells" => Self::Hexcells,
             _ => return None,
         })
     }
@@ -76,6 +82,10 @@ impl Format {
             Self::Grid | Self::Jsminesweeper | Self::Llama | Self::Tatham | Self::Puzzlink => "txt".into(),
             _ => self.to_string(),
         }
+    }
+
+    pub(crate) fn is_level(self) -> bool {
+        matches!(self, Self::Puz | Self::Hexcells)
     }
 
     pub(crate) fn takes_legend(self) -> bool {
@@ -129,6 +139,9 @@ impl Format {
     /// The format of a whole text, from its shape. What its symbols mean is never guessed.
     pub(super) fn of_text(whole: &str, legend: &Legend) -> Self {
         let text = head(whole);
+        if let Some(format) = super::level::format_of(text) {
+            return format;
+        }
         if mine::has_plain_header(text) {
             return Self::Mine;
         }

@@ -98,7 +98,12 @@ impl Record {
             }
         }
         let is_lost = self.game.as_ref().is_some_and(|game| game == "lost");
-        let reading = lost::undone_if(is_lost, tiles.finish(self.mines)?);
+        let mut reading = lost::undone_if(is_lost, tiles.finish(self.mines)?);
+        let layout = self.others.0.get("layout").and_then(|rows| Vec::<String>::deserialize(rows).ok());
+        let mine = |symbol| matches!(symbol, '*' | '.').then_some(symbol == '*');
+        let mines = layout.and_then(|rows| rows.concat().chars().map(mine).collect::<Option<Vec<bool>>>());
+        reading.dealt =
+            mines.map(|mines| (mines, crate::board::Cell::deserialize(&self.others.0["click"]).ok()));
         density::in_field(
             self.others.0.as_object().into_iter().fold(reading, total::in_fields),
             self.density.as_ref(),

@@ -33,6 +33,7 @@ pub mod jsonl;
 mod kkew3;
 mod labels;
 mod legend;
+pub(crate) mod level;
 mod link;
 mod llama;
 pub(crate) mod lost;

@@ -42,6 +42,10 @@ impl ReadOptions {
     /// The reading with this topology, total and first click.
     pub(super) fn shaped(&self, reading: Reading) -> Result<Reading> {
         let topology = self.topology.unwrap_or(reading.board.grid().topology());
+        let reading = match self.click {
+            Some(_) => Reading { board: reading.game_or_board(self.click), dealt: None, ..reading },
+            None => reading,
+        };
         let board = match reading.board {
             Board::Position(position) => self.position(position.with_topology(topology))?,
             Board::Layout(layout, click) => self.layout(

@@ -10,6 +10,7 @@
 //! # Ok::<(), mineproof::Error>(())
 //! ```
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use num_rational::BigRational;
@@ -25,14 +26,15 @@ use super::text::{json_cause, json_error, quote, without_remarks};
 use super::value::{Json, Whole};
 use crate::board::{Position, Tile};
 use crate::error::{Error, Result};
-use crate::problem::{Constraint, Prior, Problem};
+use crate::problem::{Constraint, Prior, Problem, Puzzle};
 
-/// The field by which a problem is known, and its value in this version of the format.
+/// The field by which a problem is known, and its latest value. Version 2 adds levels. A file is written in the
+/// lowest version that can hold it.
 pub(crate) const MARK: &str = "mineproof_problem";
-const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 
 /// A problem with the names of its cells.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "WrittenProblem")]
 #[non_exhaustive]
 pub struct NamedProblem {
@@ -40,8 +42,13 @@ pub struct NamedProblem {
     pub name: Option<String>,
     /// The name of each cell, by its number.
     pub cells: Vec<String>,
-    /// Its constraints are in the order of the file.
+    /// Its constraints are in the order of the file. Those that a level does not show at its start are empty.
     pub problem: Problem,
+    /// The names of the constraints that have one, by their places.
+    pub(crate) titles: BTreeMap<usize, String>,
+    /// The coordinates of the cells that have them.
+    pub(crate) places: BTreeMap<usize, [f64; 2]>,
+    pub(crate) level: Option<Box<Puzzle>>,
 }
 
 /// A JSON object with a value for each cell, in the cells' order.
@@ -65,6 +72,8 @@ struct WrittenProblem {
     /// As they were written, since a float would round a prior.
     cells: Vec<Box<RawValue>>,
     constraints: Vec<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<BTreeMap<String, Whole<usize>>>,
     /// A note that `generate graded` adds, and that reading passes over.
     #[serde(skip_serializing_if = "Option::is_none")]
     hardness: Option<Value>,
@@ -75,11 +84,14 @@ struct WrittenProblem {
 struct WrittenCell {
     name: String,
     prior: Option<Vec<Box<RawValue>>>,
+    at: Option<[f64; 2]>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with \"cells\" and \"sum\", \"min\" or \"max\"")]
 struct WrittenConstraint {
+    name: Option<String>,
+    after: Option<String>,
     cells: Vec<String>,
     weights: Option<Vec<i64>>,
     sum: Option<Value>,
@@ -97,17 +109,21 @@ impl TryFrom<WrittenProblem> for NamedProblem {
     type Error = String;
 
     fn try_from(written: WrittenProblem) -> Parsed<Self> {
-        if written.mineproof_problem.0 != VERSION {
+        if !(1..=VERSION).contains(&written.mineproof_problem.0) {
             return Err(format!(
-                "`{MARK}` is {}, and this release reads version {VERSION}",
+                "`{MARK}` is {}, and this release reads versions 1 to {VERSION}",
                 written.mineproof_problem.0
             ));
         }
         let prior = written.mines.map_or(Prior::Uniform, |total| Prior::Total(total.0));
         let mut problem = Problem::new(written.cells.len(), prior).map_err(|error| error.to_string())?;
-        let mut cells = Vec::new();
+        let (mut cells, mut places, mut titles, mut after) =
+            (Vec::new(), BTreeMap::new(), BTreeMap::new(), Vec::new());
         for (at, cell) in written.cells.iter().enumerate() {
-            cells.push(add_cell(&mut problem, at, cell).map_err(|why| format!("cells[{at}]: {why}"))?);
+            let (name, place) =
+                add_cell(&mut problem, at, cell).map_err(|why| format!("cells[{at}]: {why}"))?;
+            cells.push(name);
+            places.extend(place.map(|place| (at, place)));
         }
         let mut numbers = FxHashMap::default();
         for (at, name) in cells.iter().enumerate() {
@@ -116,22 +132,59 @@ impl TryFrom<WrittenProblem> for NamedProblem {
             }
         }
         for (at, Json(written)) in written.constraints.into_iter().enumerate() {
-            let constraint = typed(written).and_then(|written| constraint(written, &numbers));
+            let constraint = typed(written).and_then(|mut written: WrittenConstraint| {
+                titles.extend(written.name.take().map(|name| (at, name)));
+                let unknown = |name: &str| {
+                    format!("`after` is {}, which is not among the problem's cells", quote(name))
+                };
+                let number = |name: String| numbers.get(name.as_str()).copied().ok_or_else(|| unknown(&name));
+                after.push(written.after.take().map(number).transpose()?);
+                constraint(written, &numbers)
+            });
             let added =
                 constraint.and_then(|it| problem.add_constraint(it).map_err(|error| error.to_string()));
             added.map_err(|why| format!("constraints[{at}]: {why}"))?;
         }
-        Ok(Self { name: written.name, cells, problem })
+        let Some(solution) = written.solution else {
+            return match after.iter().position(Option::is_some) {
+                Some(at) => {
+                    Err(format!("constraints[{at}]: `after` is for a level, which needs a `solution`"))
+                }
+                None => Ok(Self { name: written.name, cells, problem, titles, places, level: None }),
+            };
+        };
+        if written.mineproof_problem.0 == 1 {
+            return Err(format!("a level, which has a `solution`, needs \"{MARK}\": 2"));
+        }
+        if let Some(name) = solution.keys().find(|name| !numbers.contains_key(name.as_str())) {
+            return Err(format!("solution: {} is not among the problem's cells", quote(name)));
+        }
+        let mines = |name: &String| match solution.get(name) {
+            Some(mines) => {
+                u8::try_from(mines.0).map_err(|_| format!("solution: {} has too many mines", quote(name)))
+            }
+            None => Err(format!("solution: {} is missing", quote(name))),
+        };
+        let solution = cells.iter().map(mines).collect::<Parsed<_>>()?;
+        let level = Puzzle::level(problem, after, solution).map_err(|error| error.to_string())?;
+        Ok(Self {
+            name: written.name,
+            cells,
+            problem: level.start(),
+            titles,
+            places,
+            level: Some(level.into()),
+        })
     }
 }
 
-/// Sets the cell's prior, and returns its name.
-fn add_cell(problem: &mut Problem, at: usize, cell: &RawValue) -> Parsed<String> {
+/// Sets the cell's prior, and returns its name and coordinates.
+fn add_cell(problem: &mut Problem, at: usize, cell: &RawValue) -> Parsed<(String, Option<[f64; 2]>)> {
     let string = |json: &RawValue| {
         json.get().starts_with('"').then(|| serde_json::from_str(json.get()).ok()).flatten()
     };
-    let WrittenCell { name, prior } = match string(cell) {
-        Some(name) => return Ok(name),
+    let WrittenCell { name, prior, at: place } = match string(cell) {
+        Some(name) => return Ok((name, None)),
         None => serde_json::from_str(cell.get()).map_err(|error| json_cause(&error))?,
     };
     let weight = |entry: &RawValue| {
@@ -144,11 +197,11 @@ fn add_cell(problem: &mut Problem, at: usize, cell: &RawValue) -> Parsed<String>
         let weights: Vec<BigRational> = prior.iter().map(|entry| weight(entry)).collect::<Parsed<_>>()?;
         problem.set_cell_prior(at, &weights).map_err(|why| format!("{}: {why}", quote(&name)))?;
     }
-    Ok(name)
+    Ok((name, place))
 }
 
 fn constraint(written: WrittenConstraint, numbers: &FxHashMap<&str, usize>) -> Parsed<Constraint> {
-    let WrittenConstraint { cells, weights, sum, min, max } = written;
+    let WrittenConstraint { cells, weights, sum, min, max, .. } = written;
     let mut seen = FxHashSet::default();
     let number = |name: &String| match numbers.get(name.as_str()) {
         Some(&cell) if seen.insert(cell) => Ok(cell),
@@ -180,18 +233,26 @@ impl FromStr for NamedProblem {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if let Some(format) = super::level::format_of(text) {
+            return super::level::document(text, format)?.parse();
+        }
         serde_json::from_str(&without_remarks(text)).map_err(|error| json_error(&error, 1))
     }
 }
 
 impl NamedProblem {
+    /// The whole puzzle: a level with the constraints that are still to be shown, or else the problem.
+    pub fn puzzle(&self) -> Puzzle {
+        self.level.as_deref().cloned().unwrap_or_else(|| self.problem.clone().into())
+    }
+
     /// minesweepr's rules, with the unnamed cells called `_other`, `_other1` and so on.
     pub(crate) fn of_rules(request: &Request) -> Result<Self> {
         let (mut cells, problem) = request.problem()?.unwrap_or_else(|| (Vec::new(), impossible()));
         let taken: FxHashSet<String> = cells.iter().cloned().collect();
         let spare = (1..).map(|number| format!("_other{number}")).filter(|name| !taken.contains(name));
         cells.extend(spare.take(problem.cell_count() - cells.len()));
-        Ok(Self { name: None, cells, problem })
+        Ok(Self { cells, problem, ..Self::default() })
     }
 
     /// A position's undecided cells, named `ROW,COL`, with a constraint for each clue that bears on them. Its flags
@@ -219,7 +280,7 @@ impl NamedProblem {
             problem.push_clue([], 1);
         }
         let name = |cell: usize| format!("{},{}", grid.cell(cell).row, grid.cell(cell).col);
-        Self { name: None, cells: hidden.into_iter().map(name).collect(), problem }
+        Self { cells: hidden.into_iter().map(name).collect(), problem, ..Self::default() }
     }
 
     /// One line of JSON, without a line ending.
@@ -231,11 +292,23 @@ impl NamedProblem {
     pub(crate) fn to_graded_line(&self, name: &str, hardness: Option<Value>) -> String {
         let cell = |(cell, name): (usize, &String)| {
             let prior = Vec::from_iter(self.problem.cell_prior(cell).iter().map(ToString::to_string));
-            if prior == ["1", "1"] { json!(name) } else { json!({ "name": name, "prior": prior }) }
+            let mut fields = serde_json::Map::new();
+            fields.extend((prior != ["1", "1"]).then(|| ("prior".into(), json!(prior))));
+            fields.extend(self.places.get(&cell).map(|place| ("at".into(), json!(place))));
+            if fields.is_empty() {
+                return json!(name);
+            }
+            fields.insert("name".into(), json!(name));
+            fields.into()
         };
+        let is_plain = self.level.is_none() && self.titles.is_empty() && self.places.is_empty();
+        let solution = self.level.as_ref().and_then(|level| level.solution.as_ref());
+        let solution = solution
+            .map(|it| self.cells.iter().cloned().zip(it.iter().map(|&it| Whole(it.into()))).collect());
         let written = WrittenProblem {
             hardness,
-            mineproof_problem: Whole(VERSION),
+            solution,
+            mineproof_problem: Whole(if is_plain { 1 } else { VERSION }),
             name: Some(name.to_owned()).filter(|name| !name.is_empty()),
             mines: self.problem.prior.total().map(Whole),
             cells: self
@@ -253,9 +326,15 @@ impl NamedProblem {
     }
 
     fn written_constraint(&self, index: usize) -> Value {
-        let Constraint { terms, sums } = self.problem.constraint(index);
+        let level = self.level.as_ref().filter(|level| index < level.after.len());
+        let Constraint { terms, sums } =
+            level.map_or(&self.problem, |level| &level.problem).constraint(index);
         let mut written =
             json!({ "cells": Vec::from_iter(terms.iter().map(|&(cell, _)| &self.cells[cell])) });
+        self.titles.get(&index).inspect(|name| written["name"] = json!(name));
+        level
+            .and_then(|level| level.after[index])
+            .inspect(|&cell| written["after"] = json!(self.cells[cell]));
         if terms.iter().any(|&(_, weight)| weight != 1) {
             written["weights"] = terms.iter().map(|&(_, weight)| weight).collect();
         }

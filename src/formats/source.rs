@@ -135,6 +135,9 @@ fn text(bytes: Vec<u8>, name: String, format: Option<Format>, options: &ReadOpti
         Format::Grid => one(name, totalled(grid::read(&text, legend))),
         Format::Csv => one(name, totalled(csv::read(&text, legend))),
         Format::Dzn => one(name, totalled(dzn::read(&text, legend))),
+        Format::Puz | Format::Hexcells => {
+            return Err(Error::NoGrid(super::level::document(&text, format)?.into()));
+        }
         Format::Rules => return Err(invalid(rules::NO_GEOMETRY)),
         Format::Npy | Format::Mbf | Format::Replay => {
             return Err(invalid("this is text, not a NumPy .npy file"));

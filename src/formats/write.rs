@@ -59,6 +59,9 @@ pub fn write(board: &Board, format: Format, options: &WriteOptions) -> Result<Wr
         Format::Hex => mbf::write_hex(writer.layout()?.as_ref())?.into(),
         Format::Llama => llama::write(writer.layout()?.as_ref()).into(),
         Format::Tatham => tatham::write(writer.layout()?.as_ref(), writer.click()).into(),
+        Format::Puz | Format::Hexcells => {
+            return Err(invalid("levels are only read; one can be written as a problem"));
+        }
         Format::Replay => return Err(invalid("replays are only read; a layout can be written as mbf")),
     };
     let topology = board.grid().topology();

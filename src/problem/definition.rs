@@ -228,6 +228,27 @@ impl Problem {
         }
     }
 
+    /// Records that a cell holds so many mines, which it can.
+    pub(crate) fn settle(&mut self, cell: usize, mines: u8) {
+        if mines > 1 {
+            return self.domains.narrow(cell, Domain::of(mines.into()));
+        }
+        self.domains.0.remove(&cell);
+        self.cell_priors.remove(&cell);
+        self.values[cell] = Value::given(mines > 0);
+    }
+
+    /// The layouts in which an undecided cell does not hold so many mines.
+    pub(crate) fn denying(mut self, cell: usize, mines: u8) -> Self {
+        match (self.domain(cell), i64::from(mines)) {
+            (Domain::BINARY, _) => self.settle(cell, 1 - mines),
+            (_, mines) => {
+                self.push_constraint(Constraint::new([(cell, 1)], [-1..=mines - 1, mines + 1..=64]))
+            }
+        }
+        self
+    }
+
     /// A clue's cells, known ones included, and how many of them are mines.
     #[inline]
     pub(crate) fn clue(&self, index: usize) -> (&[u32], usize) {
@@ -362,6 +383,20 @@ impl Problem {
             part.push_constraint(constraint);
         }
         part
+    }
+
+    /// Some clues as a [part](Self::part), with the cells that they count and perhaps one more. With the `total`, it has
+    /// every cell.
+    pub(crate) fn around(&self, clues: &[usize], total: bool, extra: Option<usize>) -> (Vec<usize>, Self) {
+        if total {
+            return ((0..self.cell_count()).collect(), self.with_clues(clues.iter().copied()));
+        }
+        let counted = clues.iter().flat_map(|&clue| self.clue(clue).0).map(|&cell| cell as usize);
+        let mut cells = Vec::from_iter(counted.chain(extra));
+        cells.sort_unstable();
+        cells.dedup();
+        let part = Self { prior: Prior::Uniform, ..self.part(&cells, clues.iter().copied()) };
+        (cells, part)
     }
 
     /// The clues of each component, and its cells. Both are in order.

@@ -12,6 +12,7 @@ mod irregular;
 mod minimise;
 mod nearest;
 mod pairs;
+mod puzzle;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -23,5 +24,6 @@ pub(crate) use domain::{Domain, Domains};
 pub(crate) use ids::{ClueId, NONE, Segment, Variable, refill};
 pub(crate) use minimise::minimise;
 pub(crate) use nearest::{Links, extend_to_nearest};
+pub use puzzle::Puzzle;
 pub(crate) use system::{Contradiction, System};
 pub(crate) use value::{Fact, Goal, Value, denial};

@@ -1,6 +1,6 @@
 //! Simplifying pairs of clues, which breaks large components up before they are counted.
 
-use super::{ClueId, Contradiction, System, Value, Variable};
+use super::{ClueId, Contradiction, Fact, System, Value, Variable};
 
 impl System {
     /// Until nothing changes: settles the cells that two overlapping ordinary clues force, and subtracts a
@@ -40,6 +40,23 @@ impl System {
             }
         }
         Ok(())
+    }
+
+    /// The places of each two ordinary clues that force cells together, with those cells. It changes nothing.
+    pub fn tight_pairs(&self) -> Vec<([usize; 2], Vec<Fact>)> {
+        let mut pairs = Vec::new();
+        for (rich, poor) in
+            self.clues().flat_map(|clue| self.neighbours(clue).map(move |other| (clue, other)))
+        {
+            let excess = self.need(rich) - self.need(poor);
+            if rich != poor && excess >= 0 && excess as usize == self.members_outside(rich, poor).count() {
+                let only = |a, b, mine| self.members_outside(a, b).map(move |it| (self.cell(it), mine));
+                let facts = Vec::from_iter(only(rich, poor, true).chain(only(poor, rich, false)));
+                let places = [rich.0.min(poor.0) as usize, rich.0.max(poor.0) as usize];
+                pairs.extend((!facts.is_empty()).then_some((places, facts)));
+            }
+        }
+        pairs
     }
 
     /// Acts on what `outer` learns from `inner`, with which it shares `shared` variables.

@@ -37,4 +37,6 @@ pub(crate) use explanation::ANALYSIS_SHARE;
 pub use explanation::{Explanation, Rule, Step, explain, explain_cell};
 pub(crate) use knowledge::Knowledge;
 pub(crate) use odds::{Odds, OddsTable, Weighting};
+pub use verify::puzzle::PuzzleCertificate;
+pub(crate) use verify::puzzle::PuzzleClaim;
 pub use verify::{Rejection, Verified, verify, verify_within};

@@ -16,6 +16,7 @@ use crate::board::{Grid, Position};
 use crate::formats::cells::{Cells, Symbol};
 use crate::formats::problem::NamedProblem;
 use crate::formats::{self, Board, Format, Legend, ReadOptions, Reading, WriteOptions, source, tokens};
+use crate::render::puzzle::Whole;
 use crate::request::{Stated, Subject};
 use crate::wording::counted;
 
@@ -41,7 +42,17 @@ pub fn subject(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Subje
     })
 }
 
-/// The same, with assumptions written into it.
+/// The same, with a layout left as it is.
+pub fn whole(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Whole> {
+    if problem::text(source, settings)?.is_some() {
+        return Ok(subject(source, settings)?.stated()?.into());
+    }
+    let reading = read(source, &settings.read)?;
+    reading.notes.iter().try_for_each(|note| warn(source.py(), note))?;
+    Ok(Whole::of(Ok(reading), settings)?)
+}
+
+/// The board or the problem, with assumptions written into it.
 pub fn assumed(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Stated> {
     subject(source, settings)?.assuming(settings)?.map_err(contradicted)
 }

@@ -19,7 +19,7 @@ impl From<Error> for PyErr {
         match error {
             Error::Internal(_) => PyRuntimeError::new_err(error.to_string()),
             Error::NoGrid(_) => PyValueError::new_err(
-                "this is a problem with no grid: analyze, compile, sample, export, hardness and crosscheck take it",
+                "this is a problem with no grid: analyze, compile, solve, explain, sample, export, hardness and crosscheck take it",
             ),
             Error::Limit(limit) => limit.into(),
             _ => PyValueError::new_err(in_keywords(&error.to_string())),

@@ -9,6 +9,7 @@ use super::{board, from_json, name_of, pickle};
 use crate::error::{Error, Result};
 use crate::proof;
 use crate::render::html::escape;
+use crate::request::Stated;
 use crate::request::options::THREADS;
 
 /// Stands for a page's title until the user gives one. Nothing else in a page has this character.
@@ -104,15 +105,20 @@ impl Explanation {
 /// It takes the options of `analyze` that say what to count, and how. An impossible position is explained, not raised.
 #[pyfunction]
 #[pyo3(signature = (board, mines=None, legend=None, *, cell=None, **options))]
-pub fn explain(
-    board: &Bound<'_, PyAny>,
+pub fn explain<'py>(
+    board: &Bound<'py, PyAny>,
     mines: Option<i64>,
     legend: Argument<'_, '_>,
     cell: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
-) -> PyResult<Explanation> {
+) -> PyResult<Bound<'py, PyAny>> {
     let settings = Settings::new(taken::EXPLAIN | THREADS, mines, legend, options)?;
-    let position = board::assumed_position(board, &settings)?;
+    let position = match board::assumed(board, &settings)? {
+        Stated::Board(position) => position,
+        Stated::Problem(named) => {
+            return super::puzzle::explain(board.py(), named, cell.map(ToString::to_string), &settings);
+        }
+    };
     let cell = cell.map(settings::cell).transpose()?;
     let explanation = on_threads(board.py(), settings.threads, &settings.engine, |options| match cell {
         Some(cell) => proof::explain_cell(&position, cell, options),
@@ -125,5 +131,6 @@ pub fn explain(
             &format!("the {limit} limit was reached, so the explanation is not complete"),
         )?;
     }
-    Ok(Explanation { source: ExplanationSource::Derived(Box::new(explanation)), limit })
+    let explanation = Explanation { source: ExplanationSource::Derived(Box::new(explanation)), limit };
+    Bound::new(board.py(), explanation).map(Bound::into_any)
 }

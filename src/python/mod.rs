@@ -17,6 +17,7 @@ mod interrupt;
 mod pickle;
 mod problem;
 mod proof;
+mod puzzle;
 mod review;
 mod settings;
 mod simulate;
@@ -109,6 +110,8 @@ mod native {
     use super::generate::{generate, hardness, sample};
     #[pymodule_export]
     use super::proof::{certify, export, verify};
+    #[pymodule_export]
+    use super::puzzle::solve;
     #[pymodule_export]
     use super::review::review;
     #[pymodule_export]

@@ -17,7 +17,10 @@ use crate::{Compiled, Estimation, NoEstimate, Options};
 /// The JSON of `source`, if it is a problem or minesweepr's rules, and not a board.
 pub fn text(source: &Bound<'_, PyAny>, settings: &Settings) -> PyResult<Option<String>> {
     let is_stated = matches!(settings.read.format, Some(Format::Problem | Format::Rules));
-    let marked = |text: &str| (is_stated || text.contains(MARK)).then(|| text.to_owned());
+    let marked = |text: &str| {
+        (is_stated || text.contains(MARK) || crate::formats::level::format_of(text).is_some())
+            .then(|| text.to_owned())
+    };
     Ok(if let Ok(dict) = source.cast::<PyDict>() {
         let lacks_mark = dict.contains("cells")? && dict.contains("constraints")?;
         (is_stated || lacks_mark || dict.contains(MARK)?).then(|| to_json(source)).transpose()?

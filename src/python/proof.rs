@@ -29,7 +29,10 @@ pub fn certify<'py>(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let settings = Settings::new(taken::EXPLAIN | THREADS, mines, legend, options)?;
-    let (py, position) = (board.py(), board::assumed_position(board, &settings)?);
+    let (py, position) = match board::assumed(board, &settings)? {
+        Stated::Board(position) => (board.py(), position),
+        Stated::Problem(named) => return super::puzzle::certify(board.py(), named, &settings),
+    };
     let certificate =
         on_threads(py, settings.threads, &settings.engine, |options| proof::certify(&position, options))??;
     if !certificate.is_complete() {
@@ -51,15 +54,23 @@ pub fn verify<'py>(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let mut settings = Settings::new(taken::VERIFY, mines, legend, options)?;
-    // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
-    settings.engine.flags = Flags::Ignore;
-    let (py, position) = (board.py(), board::assumed_position(board, &settings)?);
+    let (py, whole) = (board.py(), board::whole(board, &settings)?);
+    let most = whole.grid().map_or(crate::formats::MAX_FILE_BYTES, file::most_certificate_bytes);
     let text = match board::path(certificate)? {
-        Some(path) => file::text(&path, file::most_certificate_bytes(position.grid()))?,
+        Some(path) => file::text(&path, most)?,
         None if certificate.is_instance_of::<PyString>() => certificate.to_string(),
         None if certificate.is_instance_of::<PyDict>() => to_json(certificate)?,
         None => return Err(PyValueError::new_err("a certificate is a dict, its JSON as a str, or a Path")),
     };
+    if proof::PuzzleCertificate::is_marked(&text) || whole.grid().is_none() {
+        let whole = whole.assuming(&settings)?;
+        let (json, line, _) =
+            interruptible(py, &settings.engine, |options| whole.verify("puzzle", &text, options))??;
+        return result(py, "Verification", (json, line));
+    }
+    // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
+    settings.engine.flags = Flags::Ignore;
+    let position = settings.assumed(whole.position()?)?.map_err(super::errors::contradicted)?;
     let certificate = Certificate::from_json(&text)?;
     let outcome = interruptible(py, &settings.engine, |options| {
         proof::verify_within(&position, &certificate, options)

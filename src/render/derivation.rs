@@ -18,7 +18,7 @@ use crate::wording::counted;
 use crate::{Analysis, Cell, Forced, Limit, Model, Status, Tile};
 
 /// The most cells that a sentence names one by one, where a picture or a rule covers the rest.
-const NAMED: usize = 12;
+pub(super) const NAMED: usize = 12;
 
 impl Explanation {
     /// Calls `visit` with each step, the contradiction last, and what is known before it.
@@ -144,7 +144,7 @@ pub(super) fn describe(knowledge: &Knowledge, step: &Step, number: usize) -> Str
     parts.join("\n\n")
 }
 
-fn model_name(model: Model) -> &'static str {
+pub(super) fn model_name(model: Model) -> &'static str {
     match model {
         Model::One => "model 1",
         Model::Two => "model 2",
@@ -183,7 +183,7 @@ fn conclusion(facts: impl Iterator<Item = (String, bool)>) -> String {
     clauses.into_iter().flatten().collect::<Vec<_>>().join(", and ")
 }
 
-fn list(names: &[String], last: &str) -> String {
+pub(super) fn list(names: &[String], last: &str) -> String {
     match names {
         [] => String::new(),
         [only] => only.clone(),

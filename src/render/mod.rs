@@ -8,6 +8,7 @@ mod estimate;
 pub(crate) mod html;
 pub(crate) mod json;
 mod numbers;
+pub(crate) mod puzzle;
 pub(crate) mod review;
 pub(crate) mod svg;
 pub(crate) mod terminal;

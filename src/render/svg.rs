@@ -6,6 +6,7 @@ mod drawing;
 pub(super) mod frames;
 mod geometry;
 mod legend;
+pub(super) mod scatter;
 
 use std::fmt::Write;
 use std::mem::{Discriminant, discriminant};
@@ -141,7 +142,7 @@ fn draw(position: &Position, analysis: &Analysis, marks: Highlights) -> Result<S
     let map = HeatMap::new(position, analysis, marks)?;
     let caption = legend::caption(position, analysis);
     let (legend, width, height) = legend::draw(&map.geometry, &caption, map.key());
-    let mut svg = opening(&map.geometry, &caption, width, height);
+    let mut svg = opening(&map.geometry.axes(), &caption, width, height);
     for (index, (cell, &face)) in position.grid().cells().zip(&map.faces).enumerate() {
         let title = super::html::escape(&face.description());
         let mut extra = format!("<title>{cell}: {title}</title>{}", map.signs(index).concat());
@@ -154,13 +155,13 @@ fn draw(position: &Position, analysis: &Analysis, marks: Highlights) -> Result<S
 }
 
 /// A picture up to its first cell.
-fn opening(geometry: &Geometry, caption: &str, width: usize, height: usize) -> String {
+fn opening(axes: &str, caption: &str, width: usize, height: usize) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"board\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\">\n<title>{caption}</title>\n<style>\n{}</style>\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n{}<g class=\"cells\">\n",
         include_str!("svg/style.css"),
-        geometry.axes()
+        axes
     )
 }
 

@@ -12,6 +12,7 @@ mod report;
 mod settings;
 mod subject;
 mod text;
+mod whole;
 
 pub(crate) use answer::{Answer, Style};
 pub(crate) use labels::Labels;

@@ -102,6 +102,12 @@ options! {
          part, and by default there is none on time";
     PARTS "parts", Text("N", parts), "", parts,
         "With --split, cut about so many parts [default: a minute's work each, and at least 8]";
+    MODELS "models", Text("MODELS", str::parse::<crate::puzzle::Models>), "1,2,3,total", models,
+        "The logic allowed: 1 and 2 are single clues, 3 is clues together, and total is the number of mines";
+    ALL_CLICKS "all-clicks", Switch, "false", all_clicks,
+        "Map the first clicks from which logic alone clears a layout";
+    NO_WORK "no-work", Switch, "false", no_work,
+        "Give the verdict without the work that it takes, which is faster";
 }
 
 /// What each kind of work takes, on every face. A face adds [`THREADS`], and the like, where it can honour them.
@@ -116,6 +122,7 @@ pub(crate) mod taken {
     pub(crate) const ANALYZE: OptionSet = QUERY | ESTIMATING | ONLY | DRY_RUN;
     pub(crate) const QUERY: OptionSet = EXPLAIN | PLAN_SEED | STATS;
     pub(crate) const EXPLAIN: OptionSet = COUNTING | ASSUME | ARITHMETIC;
+    pub(crate) const SOLVE: OptionSet = READING | LIMITS | FLAGS | MODELS | ALL_CLICKS | NO_WORK;
     pub(crate) const ADVISE: OptionSet = EXPLAIN | ESTIMATING;
     #[cfg(feature = "cli")]
     pub(crate) const SAMPLE: OptionSet = COUNTING | ASSUME;

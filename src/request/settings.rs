@@ -23,6 +23,9 @@ pub(crate) struct Settings {
     pub dry_run: bool,
     pub split: bool,
     pub parts: Option<usize>,
+    pub models: crate::puzzle::Models,
+    pub all_clicks: bool,
+    pub no_work: bool,
     given: OptionSet,
     /// Those that were given something other than their default. The default never needs to be refused.
     changed: OptionSet,

@@ -10,6 +10,7 @@ use crate::formats::rules::Request;
 use crate::{Assumption, Cell, Compiled, Estimation, NoEstimate, Options, Position, Problem};
 
 #[derive(Debug, Clone)]
+#[allow(clippy::large_enum_variant, reason = "few are alive at once")]
 pub(crate) enum Subject {
     Board(Position),
     Problem(NamedProblem),
@@ -55,6 +56,14 @@ impl Subject {
         }
     }
 
+    /// As [`Self::assuming`], for a subject that is no board.
+    pub fn into_problem(self, settings: &Settings) -> Result<NamedProblem> {
+        match self.assuming(settings)? {
+            Ok(Stated::Problem(named)) => Ok(named),
+            _ => Err(Error::Invalid("a problem is needed here, and this is a board".into())),
+        }
+    }
+
     /// The board or the problem in which the assumptions hold. The inner error is as in [`Settings::assumed`].
     pub fn assuming(self, settings: &Settings) -> Result<std::result::Result<Stated, Cell>> {
         Ok(match self.stated()? {
@@ -69,6 +78,7 @@ impl Subject {
 }
 
 /// A subject whose cells all have names of their own.
+#[allow(clippy::large_enum_variant, reason = "few are alive at once")]
 pub(crate) enum Stated {
     Board(Position),
     Problem(NamedProblem),

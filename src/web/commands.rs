@@ -6,8 +6,9 @@ use super::input::Input;
 use crate::formats::{self, Format, WriteOptions};
 use crate::render::advice::AdviceReport;
 use crate::render::json;
+use crate::render::puzzle::Solved;
 use crate::request::options::{ARITHMETIC, FRACTIONS, taken};
-use crate::request::{Answer, Question, Style};
+use crate::request::{Answer, Question, Stated, Style};
 use crate::{
     Analysis, Arithmetic, Cell, Error, Forced, Options, Position, Result, Scope, Status, play, proof,
 };
@@ -70,19 +71,33 @@ pub fn probabilities(mut input: Input, mut arguments: Arguments) -> Result<Reply
     Ok(Reply { bytes: doubles(analysis.probabilities().unwrap_or_default()), ..Reply::of(&head) })
 }
 
+pub fn solve(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
+    let options = arguments.options(taken::SOLVE)?;
+    let (name, whole, settings) = input.whole(arguments)?;
+    Ok(whole.solve(&settings, &options, false)?.json(&name).into())
+}
+
 pub fn explain(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
-    let cell: Option<Cell> = arguments.parsed("cell")?;
+    let cell: Option<String> = arguments.parsed("cell")?;
     let mut options = arguments.options(taken::EXPLAIN)?;
     // Which cells are forced never rests on a float, so only one cell's table is worth an exact count.
     if cell.is_none() && options.arithmetic == Arithmetic::Auto {
         options.arithmetic = Arithmetic::Float;
     }
-    as_assumed(&mut input, arguments, &options, |name, position, _| {
-        let explanation = match cell {
-            Some(cell) => proof::explain_cell(&position, cell, &options)?,
-            None => proof::explain(&position, &options)?,
-        };
-        Ok(explanation.to_json(name).into())
+    let (name, subject, settings) = input.subject(arguments)?;
+    Ok(match subject.assuming(&settings)? {
+        Ok(Stated::Board(position)) => {
+            let cell = cell.map(|it| it.parse::<Cell>()).transpose();
+            match cell.map_err(|why| Error::Invalid(format!("the option cell: {why}")))? {
+                Some(cell) => proof::explain_cell(&position, cell, &options)?.to_json(&name).into(),
+                None => proof::explain(&position, &options)?.to_json(&name).into(),
+            }
+        }
+        Ok(Stated::Problem(named)) => {
+            let (solved, focus) = Solved::explaining(named, cell.as_deref(), &options)?;
+            solved.reasons_json(&name, &focus).into()
+        }
+        Err(cell) => Reply::of(&Answer::Contradiction(cell).report(&name, Style::default(), &options)?),
     })
 }
 

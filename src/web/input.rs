@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::arguments::Arguments;
 use crate::formats::cells::{Cells, Symbol};
 use crate::formats::{self, Board, Entry, Format, ReadOptions, Reading};
+use crate::render::puzzle::Whole;
 use crate::request::{Settings, Subject, contradiction};
 use crate::{Cell, Error, Grid, Position, Result, Tile};
 
@@ -40,6 +41,25 @@ impl Input<'_> {
         };
         let own_name = if let Subject::Problem(named) = &subject { named.name.clone() } else { own_name };
         Ok((name.or(own_name).unwrap_or_else(|| "problem".into()), subject.checked(&settings)?, settings))
+    }
+
+    /// As [`Self::subject`], with a layout left as it is.
+    pub fn whole(&mut self, mut arguments: Arguments) -> Result<(String, Whole, Settings)> {
+        let (name, options) = (arguments.take::<String>("name")?, arguments.reading()?);
+        let (settings, name) = (arguments.finish()?, name.unwrap_or_else(|| "puzzle".into()));
+        let whole = match options.format {
+            Some(format @ (Format::Problem | Format::Rules)) => {
+                let subject = Subject::parse(&formats::text::decode(self.bytes), format == Format::Rules)?;
+                subject.checked(&settings)?.stated()?.into()
+            }
+            _ if self.shape.is_some() => Whole::of(self.board(&options).map(|it| it.1.into()), &settings)?,
+            _ => {
+                let reading = formats::read_one(self.bytes, &options);
+                self.notes.extend(reading.iter().flat_map(|reading| reading.notes.clone()));
+                Whole::of(reading, &settings)?
+            }
+        };
+        Ok((name, whole, settings))
     }
 
     /// As [`Self::subject`], for a command that needs a board. The inner error is as in [`Settings::assumed`].

@@ -62,6 +62,7 @@ pub fn answer(request: &[u8], board: &[u8]) -> Reply {
     reply(request, board, |name| match name {
         "analyze" => Some(commands::analyze),
         "probabilities" => Some(commands::probabilities),
+        "solve" => Some(commands::solve),
         "explain" => Some(commands::explain),
         "advise" => Some(commands::advise),
         "query" => Some(commands::query),

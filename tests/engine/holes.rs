@@ -88,6 +88,11 @@ fn ask(question: &str, input: &Value) -> Result<bool, String> {
             report["passed"] == true && report["with_probabilities"] == 1
         }
         "explain" => json("explain input --json", &[])?["steps"][0].is_object(),
+        "solve" => {
+            let args =
+                Vec::from_iter(["solve", "input", "--json"].into_iter().chain(from.into_iter().flatten()));
+            run_in(folder.path(), &args).json()[0]["undecided"] == 4
+        }
         "advise" => json("advise input --json", &[])?["risk"] == 0.0,
         "verify" => {
             printed("explain input --certificate proof --assume", &[&mine])?;

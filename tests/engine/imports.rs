@@ -23,14 +23,15 @@ const LAYERS: &[(&str, &str)] = &[
     ("analysis", "board problem options plan eval query estimate solve"),
     ("proof", "board problem sat linear deduce plan eval solve analysis"),
     ("play", "board problem query solve analysis"),
+    ("puzzle", "board problem linear solve analysis proof"),
     ("formats", "board problem"),
     ("stone", "formats"),
     ("rules", "problem analysis formats"),
-    ("render", "board problem linear analysis proof play formats"),
-    ("request", "board problem query solve estimate analysis formats rules render"),
+    ("render", "board problem linear analysis proof play puzzle formats"),
+    ("request", "board problem query solve estimate analysis proof puzzle formats rules render"),
     ("screen", "board analysis formats render"),
     ("drive", "board analysis play render screen"),
-    ("lab", "board problem sat query solve analysis proof play formats render request"),
+    ("lab", "board problem sat query solve analysis proof play puzzle formats render request"),
 ];
 /// These may use anything but each other, and nothing uses them.
 const FACES: &str = "cli python web";

@@ -129,8 +129,6 @@ fn a_bad_problem_is_refused_with_its_place() {
         );
         assert!(run.status == 2 && run.stderr.contains(place), "{fields}: {}", run.stderr);
     }
-    for command in ["explain", "advise"] {
-        let run = run(&[command, SAMPLE]);
-        assert!(run.status == 2 && run.stderr.contains("no grid"), "{}", run.stderr);
-    }
+    let run = run(&["advise", SAMPLE]);
+    assert!(run.status == 2 && run.stderr.contains("no grid"), "{}", run.stderr);
 }

@@ -10,4 +10,5 @@ mod derivations;
 mod outside;
 mod outside_problems;
 mod pictures;
+mod puzzles;
 mod wording;

@@ -56,6 +56,7 @@ def is_right(question, given, folder):
         "hardness": lambda: mineproof.hardness(text, **read)["cores"] == [3],
         "crosscheck": lambda: mineproof.crosscheck(solver, [text], require_complete=True, **read).passed,
         "explain": lambda: len(mineproof.explain(text, **read).steps) == 1,
+        "solve": lambda: mineproof.solve(text, **read).summary["undecided"] == 4,
         "advise": lambda: mineproof.advise(text, **read).move == (0, 2),
         "verify": lambda: bool(mineproof.verify(text, mineproof.certify(text, **mine), **mine)),
         "picture": lambda: "<svg" in mineproof.explain(text, **read).to_svg(),

@@ -29,6 +29,7 @@ function isRight(question, { text, format, cells }) {
     "mines-in": () => query({ minesIn: cells }).mines_in[0].fraction === "1",
     list: () => query({ list: 9, assume }).list.length === 2,
     explain: () => call("explain").steps.length === 1,
+    solve: () => call("solve").undecided === 4,
     advise: () => call("advise").risk === 0,
   };
   return question in questions ? questions[question]() : call(question);

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::exit::{CommandResult, Exit};
+use crate::formats::problem::NamedProblem;
 use crate::formats::save::replace;
 use crate::proof::{ANALYSIS_SHARE, Explanation};
+use crate::render::puzzle::{self, Solved};
 use crate::render::svg;
 use crate::{Analysis, Options, Position};
 
@@ -56,6 +58,36 @@ impl PictureArgs {
             }
             None => Ok(Exit::Done),
         }
+    }
+
+    /// Refuses, before any time is spent, a problem whose cells have no coordinates.
+    pub fn check_problem(&self, named: &NamedProblem) -> crate::Result<()> {
+        if self.wanted() { puzzle::places(named).map(drop) } else { Ok(()) }
+    }
+
+    /// Writes the pictures of a problem, whose reasons may have been found already.
+    pub fn write_problem(
+        &self,
+        name: &str,
+        named: &NamedProblem,
+        solved: Option<&Solved>,
+        options: &Options,
+    ) -> CommandResult {
+        let mut limit = None;
+        if let Some(path) = &self.svg {
+            let compiled = named.problem.compile(options)?;
+            replace(path, &puzzle::heat_map(named, &compiled.known_probabilities())?)?;
+            limit = compiled.is_consistent().err();
+        }
+        if let Some(path) = &self.html {
+            let found =
+                solved.is_none().then(|| Solved::explaining(named.clone(), None, options)).transpose()?;
+            for solved in solved.into_iter().chain(found.as_ref().map(|found| &found.0)) {
+                replace(path, &solved.page(name)?)?;
+                limit = limit.or(solved.outcome.limit);
+            }
+        }
+        Ok(limit.map_or(Exit::Done, |_| Exit::Limit))
     }
 
     pub(super) fn write_explained(&self, name: &str, explanation: &Explanation) -> CommandResult {

@@ -43,6 +43,7 @@ const MARKS: &[(&[&str], Content)] = &[
     (&["mineproof_game"], Content::Games),
     (&["mineproof_problem"], Content::Board),
     (&["format", "position"], Content::Certificate),
+    (&["format", "solved"], Content::Certificate),
     (&["solver", "outcome"], Content::SavedRun),
     (&["entrants"], Content::SavedRun),
     (&["version", "grades"], Content::Manifest),
@@ -72,7 +73,10 @@ impl Content {
         let is_proof = path.extension().is_some_and(|end| end == "drat");
         let options = ReadOptions::default();
         let is_board = folder::holds_boards(path, &options)
-            || matches!(Format::of_path(path), Some(Format::Npy | Format::Replay))
+            || matches!(
+                Format::of_path(path),
+                Some(Format::Npy | Format::Replay | Format::Puz | Format::Hexcells)
+            )
             || !is_proof && is_grid(&start)
             || !is_proof
                 && read(Cursor::new(bytes), "", &options).next().is_some_and(|it| it.reading.is_ok());

@@ -179,9 +179,9 @@ fn without(
         problem.add_constraint(Constraint::new(terms, sums))?;
     }
     Ok(NamedProblem {
-        name: None,
         cells: kept.iter().map(|&cell| named.cells[cell].clone()).collect(),
         problem,
+        ..NamedProblem::default()
     })
 }
 

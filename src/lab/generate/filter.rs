@@ -45,6 +45,9 @@ fn unfiltered(
         (Ok(None), Family::NoGuess) => {
             "found no layout that logic alone solves; raise --steps, or lower the mines".into()
         }
+        (Ok(None), Family::Puzzle) => {
+            "found no layout that its clues decide; keep the total, or lower the mines".into()
+        }
         (Ok(None), _) => "no game of many came to such a stop; add mines, or choose another --stall".into(),
         (Err(limit), _) => format!("{limit} stopped the search; raise it"),
     };

@@ -9,6 +9,7 @@ mod impossible;
 mod no_guess;
 pub(crate) mod output;
 mod played;
+mod puzzle;
 mod search;
 mod sketch;
 
@@ -46,6 +47,8 @@ pub enum Family {
     EdgeCase,
     /// Positions that no layout fits
     Impossible,
+    /// Pencil puzzles with exactly one solution and no spare clue
+    Puzzle,
 }
 
 /// A recipe for positions. A family ignores the fields that do not name it.
@@ -177,6 +180,7 @@ impl Generator {
             Family::Scatter => Some(Sketch::scatter(self.board, self.shown, dice).item()),
             Family::Lattice => Some(Sketch::lattice(self.board, dice)?.item()),
             Family::NoGuess => no_guess::item(self, limits, dice)?,
+            Family::Puzzle => puzzle::item(self, limits, dice)?,
             Family::Hard => Some(hard::item(self, limits, dice)?),
             Family::EdgeCase => Some(edge_case::item(self.board, number, dice)?),
             Family::Impossible => Some(impossible::item(self, number, limits, dice)?),

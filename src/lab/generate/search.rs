@@ -39,8 +39,13 @@ impl SearchLimits {
     /// Hears of a limit that stopped a part of the work.
     pub fn note(&self, limit: Limit) {
         if limit != Limit::Memory || self.options.memory_limit < Options::DEFAULT_MEBIBYTES << 20 {
-            self.reached.set(self.reached.get().or(Some(limit)));
+            self.stop(limit);
         }
+    }
+
+    /// Hears of a limit without which the search cannot go on.
+    pub fn stop(&self, limit: Limit) {
+        self.reached.set(self.reached.get().or(Some(limit)));
     }
 
     /// The limit that ends the search, if there is one.

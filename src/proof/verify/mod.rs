@@ -7,6 +7,7 @@ mod board;
 mod cases;
 mod count;
 mod layouts;
+pub(super) mod puzzle;
 mod split;
 mod sum;
 

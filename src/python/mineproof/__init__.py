@@ -28,11 +28,22 @@ from ._native import (
     merge,
     review,
     sample,
+    solve,
     stone,
     tiles,
     verify,
 )
-from ._results import Advice, Forecast, ProblemAnalysis, Report, Review, Simulation, Verification
+from ._results import (
+    Advice,
+    Forecast,
+    ProblemAnalysis,
+    ProblemExplanation,
+    Report,
+    Review,
+    Simulation,
+    Solution,
+    Verification,
+)
 from ._simulate import simulate
 
 __version__ = VERSION
@@ -49,9 +60,11 @@ __all__ = [
     "InconsistentError",
     "LimitError",
     "ProblemAnalysis",
+    "ProblemExplanation",
     "Report",
     "Review",
     "Simulation",
+    "Solution",
     "Verification",
     "advise",
     "analyze",
@@ -68,6 +81,7 @@ __all__ = [
     "review",
     "sample",
     "simulate",
+    "solve",
     "stone",
     "tiles",
     "verify",

@@ -8,7 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import NotRequired, Self, TypeAlias, Unpack
 
-from ._results import Advice, Forecast, ProblemAnalysis, Report, Review, Simulation, Verification
+from ._results import (
+    Advice,
+    Forecast,
+    ProblemAnalysis,
+    ProblemExplanation,
+    Report,
+    Review,
+    Simulation,
+    Solution,
+    Verification,
+)
 
 __all__ = [
     "VERSION",
@@ -65,7 +75,9 @@ _BinaryFormat: TypeAlias = Literal["npy", "mbf"]
 _Topology: TypeAlias = Literal["square", "torus", "hex", "knight"]
 _FirstClick: TypeAlias = Literal["safe", "opening", "unprotected"]
 _State: TypeAlias = Literal["playing", "won", "lost"]
-_Family: TypeAlias = Literal["played", "scatter", "lattice", "no-guess", "hard", "edge-case", "impossible"]
+_Family: TypeAlias = Literal[
+    "played", "scatter", "lattice", "no-guess", "hard", "edge-case", "impossible", "puzzle"
+]
 
 _Cells: TypeAlias = str | Iterable[_Cell | str]
 _Assumptions: TypeAlias = dict[Any, Any] | str | Sequence[str]
@@ -77,6 +89,7 @@ class _Problem(TypedDict):
     mines: NotRequired[int | None]
     cells: Iterable[Any]
     constraints: Iterable[Any]
+    solution: NotRequired[dict[str, int]]
 
 @type_check_only
 class _Limits(TypedDict, total=False):
@@ -105,6 +118,14 @@ class _VerifyOptions(_ReadOptions, _Limits, total=False):
 @type_check_only
 class _ExportOptions(_VerifyOptions, total=False):
     flags: Literal["trust", "ignore"]
+
+@type_check_only
+class _SolveOptions(_ReadOptions, _Limits, total=False):
+    flags: Literal["trust", "ignore"]
+    models: str | int | list[int | str] | tuple[int | str, ...] | None
+    all_clicks: bool
+    no_work: bool
+    threads: int | None
 
 @type_check_only
 class _HardnessOptions(_CountOptions, total=False):
@@ -352,6 +373,16 @@ def analyze_many(
     threads: int | None = None,
     **options: Unpack[_BatchOptions],
 ) -> Batch: ...
+@overload
+def explain(
+    board: _Problem,
+    mines: None = None,
+    legend: None = None,
+    *,
+    cell: str | None = None,
+    **options: Unpack[_ExplainOptions],
+) -> ProblemExplanation: ...
+@overload
 def explain(
     board: _Board,
     mines: int | None = None,
@@ -415,11 +446,23 @@ def review(
     html: bool = False,
     **options: Unpack[_ReviewOptions],
 ) -> Review: ...
+def solve(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    *,
+    certificate: bool = False,
+    html: bool = False,
+    **options: Unpack[_SolveOptions],
+) -> Solution: ...
 def certify(
-    board: _Board, mines: int | None = None, legend: _Legend | None = None, **options: Unpack[_ExplainOptions]
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    **options: Unpack[_ExplainOptions],
 ) -> dict[str, Any]: ...
 def verify(
-    board: _Board,
+    board: _Board | _Problem,
     certificate: dict[str, Any] | str | PathLike[str],
     mines: int | None = None,
     legend: _Legend | None = None,

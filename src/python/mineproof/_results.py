@@ -173,6 +173,46 @@ class Report(_Printed):
         return self.passed
 
 
+class Solution(_Printed):
+    """What logic alone makes of a puzzle. It is true only if that solves it."""
+
+    def __init__(self, json_line: str, text: str, certificate: str | None, html: str | None) -> None:
+        super().__init__(json_line, text)
+        #: None if a limit left the verdict unknown.
+        self.solved: bool | None = self.summary["solved"]
+        #: If they were asked for: a certificate for `verify`, and a page that steps through the solution.
+        self.certificate: dict[str, Any] | None = json.loads(certificate) if certificate else None
+        self.html = html
+
+    def __bool__(self) -> bool:
+        return bool(self.solved)
+
+
+class ProblemExplanation(_Printed):
+    """Why the cells of a problem are forced. `str()` gives the reasons in words."""
+
+    def __init__(self, json_line: str, text: str, pictures: tuple[str, str] | None) -> None:
+        super().__init__(json_line, text)
+        #: An entry for each forced cell, in order, with the constraints that force it.
+        self.steps: list[dict[str, Any]] = self.summary["steps"]
+        self._pictures = pictures
+
+    def to_svg(self) -> str:
+        """The cells at their coordinates, with those that are forced marked."""
+        return self._drawn()[0]
+
+    def to_html(self) -> str:
+        """A page that steps through the reasons."""
+        return self._drawn()[1]
+
+    def _drawn(self) -> tuple[str, str]:
+        if self._pictures is None:
+            raise ValueError(
+                "a problem has no grid: a picture needs few enough cells, each with its own `at`"
+            )
+        return self._pictures
+
+
 class Verification(_Printed):
     """What the check of a certificate found. It is true only if the certificate is valid."""
 

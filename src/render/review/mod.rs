@@ -1,7 +1,7 @@
 //! A reviewed game, for a person and as JSON.
 
 mod json;
-mod page;
+pub(crate) mod page;
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! One self-contained page that steps through games on the heat map.
+//! One self-contained page that steps through games, or the solution of a puzzle, on the heat map.
 
 use serde::Serialize;
 
@@ -12,30 +12,32 @@ use crate::render::percent;
 use crate::render::svg::{self, frames};
 
 /// The most cells of all a page's frames together. That is about 300 whole expert games.
-const MOST_CELLS: usize = 30_000_000;
+pub(crate) const MOST_CELLS: usize = 30_000_000;
 
 /// One game, as the page's script knows it.
 #[derive(Serialize)]
 pub(crate) struct Film {
-    name: String,
+    pub name: String,
     #[serde(skip)]
-    grid: Grid,
-    summary: String,
+    pub grid: Grid,
+    pub summary: String,
     /// The mine that was hit, if the game was lost.
-    fatal: Option<usize>,
+    pub fatal: Option<usize>,
     /// One for each click or chord, and one for the end.
-    steps: Vec<PageStep>,
+    pub steps: Vec<PageStep>,
 }
 
 #[derive(Serialize)]
-struct PageStep {
-    frame: String,
-    title: String,
-    lines: Vec<String>,
+pub(crate) struct PageStep {
+    pub frame: String,
+    pub title: String,
+    pub lines: Vec<String>,
     /// Cells, as row-by-row indices: those that are about to be opened, and a better choice.
-    clicked: Vec<usize>,
-    better: Option<usize>,
-    is_risky: bool,
+    pub clicked: Vec<usize>,
+    pub better: Option<usize>,
+    /// The clues of a proof.
+    pub clues: Vec<usize>,
+    pub is_risky: bool,
 }
 
 /// Adds a game's frames to the `cells` of a page, and fails if that makes it too large.
@@ -75,6 +77,7 @@ impl ReviewReport<'_> {
                 lines: moves.iter().map(describe).collect(),
                 clicked: moves.iter().map(|it| grid.index(it.cell)).collect(),
                 better: better.map(|cell| grid.index(cell)),
+                clues: Vec::new(),
                 is_risky: risky.is_some(),
             });
             click.iter().for_each(|opening| self.record.show(opening, &mut position));
@@ -88,6 +91,7 @@ impl ReviewReport<'_> {
             lines: vec!["This is where the mines were.".into()],
             clicked: Vec::new(),
             better: None,
+            clues: Vec::new(),
             is_risky: false,
         });
         let summary = [Some(self.outline() + "."), self.luck(), self.shortfall(), Some(self.verdict())];
@@ -114,6 +118,11 @@ fn describe(made: &Move) -> String {
 
 /// A page that needs no other file and no network.
 pub(crate) fn page(films: &[Film]) -> String {
+    book(films, "Risky clicks", &["the click", "a better one", "the mine that was hit"])
+}
+
+/// The same, with a `heading` for the risky steps, and what the key calls each mark.
+pub(crate) fn book(films: &[Film], heading: &str, marks: &[&'static str]) -> String {
     let mut grids: Vec<Grid> = Vec::new();
     let mut stage_of = |grid: Grid| {
         grids.iter().position(|&known| known == grid).unwrap_or_else(|| {
@@ -131,6 +140,8 @@ pub(crate) fn page(films: &[Film]) -> String {
             include_str!("page.css")
         ),
         script = include_str!("page.js"),
-        data = embedded(&(grids.into_iter().map(frames::stage).collect::<Vec<_>>(), games)),
+        data =
+            embedded(&(grids.into_iter().map(|grid| frames::stage(grid, marks)).collect::<Vec<_>>(), games)),
+        heading = heading,
     )
 }

@@ -1,4 +1,4 @@
-// The script of `review --html`, which is bundled into `page.js` as `../html/page.ts` is.
+// The script of `review --html` and `solve --html`, which is bundled into `page.js` as `../html/page.ts` is.
 
 import { BoardView } from "../html/board.js";
 import { add, byId } from "../html/dom.js";
@@ -11,6 +11,7 @@ interface Step {
   lines: string[];
   clicked: number[];
   better: number | null;
+  clues: number[];
   is_risky: boolean;
 }
 interface Film {
@@ -41,7 +42,7 @@ function titleOf(stage: Drawing, film: Film, at: number): string {
 function show(wanted: number): void {
   const [stage, film] = games[chooser.selectedIndex];
   const at = clamp(wanted, 0, film.steps.length - 1);
-  const { frame, lines, clicked, better } = film.steps[at];
+  const { frame, lines, clicked, better, clues } = film.steps[at];
   const fatal = at >= film.steps.length - 2 ? film.fatal : null;
   const mark = (className: string, cells: (number | null)[]) =>
     board.mark(
@@ -51,7 +52,7 @@ function show(wanted: number): void {
   slider.valueAsNumber = at;
   board.show({ ...stages[stage], cells: Array.from(frame, (kind) => kind.charCodeAt(0) - FIRST) });
   mark("chosen", clicked);
-  mark("better", [better]);
+  mark("better", [better, ...clues]);
   mark("fatal", [fatal]);
   const focus = fatal ?? clicked.at(0);
   if (focus !== undefined) board.reveal(focus, 2.6);

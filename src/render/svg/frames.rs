@@ -10,12 +10,12 @@ const FIRST: u8 = b'0';
 /// Where the risks start among the kinds. They are in whole percent.
 const RISKS: u8 = 12;
 
-/// A drawing with no cells yet, and with every kind of cell that a frame may hold.
-pub(crate) fn stage(grid: Grid) -> Drawing {
+/// A drawing with no cells yet, and with every kind of cell that a frame may hold. The key has a label for each mark.
+pub(crate) fn stage(grid: Grid, labels: &[&'static str]) -> Drawing {
     let risks = (0..=100).map(|percent| Face::Risk(f64::from(percent) / 100.0));
     let all = (0..=8).map(Face::Clue).chain([Face::Unknown, Face::Safe, Face::Mine]).chain(risks);
     let mut key = legend::entries(&[Face::Safe, Face::Mine, Face::Risk(0.5)], &Highlights::default(), false);
-    let marks = [("chosen", "the click"), ("better", "a better one"), ("fatal", "the mine that was hit")];
+    let marks = ["chosen", "better", "fatal"].into_iter().zip(labels.iter().copied());
     key.splice(
         ..0,
         marks.map(|(class, label)| legend::KeyEntry { face: Face::Unknown, class, sign: "", label }),
@@ -23,9 +23,12 @@ pub(crate) fn stage(grid: Grid) -> Drawing {
     Drawing::of_faces(grid, all, key)
 }
 
-/// `risks` are by cell, and exactly 0 or 1 only where it is forced.
+/// `risks` are by cell, and exactly 0 or 1 only where it is forced. One that is not known is NaN.
 pub(crate) fn frame(position: &Position, risks: Option<&[f64]>) -> String {
-    let face = |(index, &tile): (usize, &Tile)| match (tile, risks.map(|risks| risks[index])) {
+    let face = |(index, &tile): (usize, &Tile)| match (
+        tile,
+        risks.map(|risks| risks[index]).filter(|risk| !risk.is_nan()),
+    ) {
         (Tile::Open(clue), _) => clue,
         (_, None) => 9,
         (_, Some(0.0)) => 10,

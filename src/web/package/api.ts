@@ -63,8 +63,18 @@ export function probabilities(board: T.Board, options?: T.ProbabilityOptions): T
 }
 
 /** Why cells are forced, or why one is not: the object that `mineproof explain --json` prints. */
-export function explain(board: T.Board, options?: T.ExplainOptions): T.Explanation {
+export function explain(
+  problem: T.Problem | T.Rules,
+  options?: T.ProblemExplainOptions,
+): T.ProblemExplanation;
+export function explain(board: T.Board, options?: T.ExplainOptions): T.Explanation;
+export function explain(board: T.Input, options?: T.ExplainOptions | T.ProblemExplainOptions): unknown {
   return call<T.Explanation>("explain", board, options).value;
+}
+
+/** Whether logic alone solves a layout, a pencil puzzle or a level: the object that `mineproof solve --json` prints. */
+export function solve(puzzle: T.Input, options?: T.SolveOptions): T.Solution {
+  return call<T.Solution>("solve", puzzle, options).value;
 }
 
 /** The move most likely to win: the object that `mineproof advise --json` prints. */

@@ -5,7 +5,8 @@ import { gunzipSync } from "fflate";
 
 import { start } from "./api.js";
 
-export { FLAG, HIDDEN, MINE, SAFE, advise, analyze, convert, explain, probabilities, query } from "./api.js";
+export { FLAG, HIDDEN, MINE, SAFE } from "./api.js";
+export { advise, analyze, convert, explain, probabilities, query, solve } from "./api.js";
 
 /** The module, gzipped and in Base64. The build fills it in. */
 declare const PACKED_ENGINE: string;

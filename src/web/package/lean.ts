@@ -2,7 +2,8 @@
 
 import { start } from "./api.js";
 
-export { FLAG, HIDDEN, MINE, SAFE, advise, analyze, convert, explain, probabilities, query } from "./api.js";
+export { FLAG, HIDDEN, MINE, SAFE } from "./api.js";
+export { advise, analyze, convert, explain, probabilities, query, solve } from "./api.js";
 export type * from "./types.js";
 
 /** Makes the functions ready. `source` is the address of `mineproof.wasm`, its bytes, or its compiled module. */

@@ -56,8 +56,13 @@ export interface Problem {
   mineproof_problem: number;
   name?: string | null;
   mines?: number | null;
-  cells: readonly (string | { name: string; prior?: readonly (string | number)[] })[];
+  cells: readonly (string | { name: string; prior?: readonly (string | number)[]; at?: readonly number[] })[];
+  /** A level has one: the mines on each cell. */
+  solution?: Readonly<Record<string, number>>;
   constraints: readonly {
+    name?: string;
+    /** In a level: the cell whose decision shows it. */
+    after?: string;
     cells: readonly string[];
     weights?: readonly number[];
     sum?: number | readonly number[];
@@ -86,7 +91,7 @@ export interface Hooks {
 
 export interface ReadOptions extends Hooks {
   name?: string;
-  from?: Format | "replay";
+  from?: Format | "replay" | "puz" | "hexcells";
   /** A preset such as `"toollib"`, or pairs such as `"hidden=-1,flag=9"`. */
   legend?: string;
   /** The total, flags included, in place of the board's own. */
@@ -339,3 +344,57 @@ export interface QueryAnswer<Name = Pair, Layout = string[]> extends Answer {
 }
 
 export type ProblemQueryAnswer = QueryAnswer<string, Record<string, number>>;
+
+export interface SolveOptions extends ReadOptions {
+  /** The logic allowed; all of it by default. */
+  models?: readonly (1 | 2 | 3 | "1" | "2" | "3" | "total")[] | string;
+  allClicks?: boolean;
+  noWork?: boolean;
+  flags?: "trust" | "ignore";
+  timeLimit?: number;
+  memoryLimit?: number;
+}
+export type ProblemExplainOptions = Omit<ExplainOptions, "cell"> & { cell?: string };
+
+/** What a step rests on: the `clues` of a board, or the `constraints` of a problem with their `names`. */
+export interface Premises {
+  clues?: Pair[];
+  constraints?: number[];
+  names?: (string | null)[];
+  total: boolean;
+  minimal: boolean;
+  multipliers?: number[];
+}
+
+interface PuzzleAnswer {
+  schema: number;
+  name: string;
+  status: "ok" | "inconsistent" | "partial";
+  limit?: Limit;
+  conflict?: Premises;
+}
+
+export interface Solution extends PuzzleAnswer {
+  /** `null` if a limit left the verdict unknown. */
+  solved: boolean | null;
+  hidden_safe?: number;
+  undecided?: number;
+  click?: Pair;
+  /** On a board: where logic stops. */
+  rows?: string[];
+  layout?: string[] | Record<string, number>;
+  layouts?: (string[] | Record<string, number>)[];
+  clicks?: Pair[];
+  click_map?: string[];
+  work?: {
+    rounds: number;
+    cells: Record<"1" | "2" | "3" | "total", number>;
+    hardest: (Premises & { round: number; model: string; cells: (Pair | string)[] }) | null;
+    needs_total: (Pair | string)[];
+  };
+}
+
+export interface ProblemExplanation extends PuzzleAnswer {
+  steps: (Premises & { cell: string; mines: number; model: string; step: number; uses: string[] | null })[];
+  unforced?: { cell: string; layouts: Record<string, number>[] };
+}
