@@ -37,6 +37,7 @@ pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 /// As [`vectorised`], for work on numbers of this type. One that fills a cache line gets AVX-512 if there is that.
 #[inline(always)]
 #[allow(unsafe_code)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(clippy::extra_unused_type_parameters))]
 pub(crate) fn vectorised_for<N, T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if const { size_of::<N>() >= 64 } {
