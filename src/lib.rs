@@ -61,7 +61,7 @@ mod wording;
 
 pub use analysis::{
     Analysis, Assumption, CellIndex, Compiled, Conflict, Distribution, Estimation, Expected, Flags, Forced,
-    LayoutList, Model, Options, ProblemConflict, Scope, Stats, Status, analyze,
+    LayoutList, Model, Options, Pairs, ProblemConflict, Scope, Stats, Status, analyze,
 };
 pub use board::{Cell, Grid, Layout, MAX_CELLS, MAX_SIDE, Position, Tile, Topology};
 pub use budget::{Limit, Monitor};

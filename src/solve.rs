@@ -16,6 +16,7 @@ mod estimate;
 mod guard;
 mod questions;
 mod sampler;
+mod search;
 mod solution;
 #[cfg(any(feature = "lab", test))]
 mod split;
@@ -29,8 +30,9 @@ pub(crate) use conflict::{BlamedTotal, Core};
 pub(crate) use counter::Counter;
 pub(crate) use decide::Decided;
 pub use dry_run::Expected;
-pub(crate) use questions::{Shape, polynomial, shape, table};
+pub(crate) use questions::{Shape, given_mine, layouts_by_total, polynomial, shape, table};
 pub(crate) use sampler::LayoutSampler;
+pub(crate) use search::list_by_search;
 pub(crate) use solution::{Estimated, Resolution, Solution};
 #[cfg(any(feature = "lab", test))]
 pub(crate) use split::{Parts, Splittable};
@@ -133,8 +135,10 @@ impl Solver {
             return Err(Limit::Method.into());
         }
         self.sketch(problem, options, context)?;
-        // Where an estimate can use the time, none goes into refining a plan that is sure to fail.
-        limit_on(self.counter.plan.cost, options).filter(|_| can_estimate).map_or(Ok(()), Err)?;
+        // Where an estimate or a search can use the time, none goes into refining a plan that is sure to fail.
+        limit_on(self.counter.plan.cost, options)
+            .filter(|_| can_estimate || options.can_search)
+            .map_or(Ok(()), Err)?;
         self.counter.refine(MOST_MOVES, context)?;
         self.is_planned = true;
         let Counter { network, plan, recorder, .. } = &mut self.counter;

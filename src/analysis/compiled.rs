@@ -189,6 +189,12 @@ impl Compiled {
         self.solution.log_layouts()
     }
 
+    /// The natural logarithm of the summed weight of the layouts, each of which weighs the product of its cells' priors.
+    /// Cells that were given add nothing.
+    pub fn log_weight(&self) -> Option<f64> {
+        self.solution.log_weight(self.problem.prior.density(), &self.problem.prior_units)
+    }
+
     /// The number of each cell that was not given and is the same in all layouts, with the mines that it holds.
     pub fn forced(&self) -> impl Iterator<Item = (usize, usize)> {
         let mines = |cell: usize| Some(self.solution.domain(cell)?.only()? as usize);

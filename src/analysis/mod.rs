@@ -2,6 +2,7 @@
 
 mod compiled;
 mod conflict;
+mod pairs;
 mod questions;
 mod result;
 mod statement;
@@ -9,6 +10,7 @@ mod sweep;
 
 pub use compiled::{CellIndex, Compiled, ProblemConflict};
 pub use conflict::Conflict;
+pub use pairs::Pairs;
 pub use questions::{Assumption, Distribution, LayoutList};
 pub use result::{Analysis, Forced, Model, Status};
 use sweep::Sweeper;
@@ -87,5 +89,7 @@ pub(crate) fn conclude(
         impossible => Conflict::find(position, options.flags, impossible, budget)?
             .map_or(Status::Ok, Status::Inconsistent),
     };
-    Ok(Analysis::new(position.grid(), status, solution))
+    let mut analysis = Analysis::new(position.grid(), status, solution);
+    analysis.density = options.density_of(position).cloned();
+    Ok(analysis)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use dashu_int::UBig;
+use num_bigint::BigUint;
 use num_rational::BigRational;
 
 use super::compiled::{CellIndex, Compiled};
@@ -18,10 +19,10 @@ use crate::query::{List, Table};
 use crate::solve::{self, Counter};
 
 /// The most cells of a joint table.
-const MOST_JOINT_CELLS: usize = 4096;
+pub(super) const MOST_JOINT_CELLS: usize = 4096;
 
 /// An answer, or the limit that stopped it.
-type Limited<T> = std::result::Result<T, Limit>;
+pub(super) type Limited<T> = std::result::Result<T, Limit>;
 
 /// Something that is supposed of a cell of a position. As text it is `ROW,COL=mine`, `=safe` or `=N`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -144,20 +145,39 @@ impl Compiled {
         self.distribution_of(weights.collect::<Result<_>>()?, |sum| sum.try_into().unwrap_or(usize::MAX))
     }
 
-    /// Up to `most` layouts, all different. Their order is the same on every run, but not in every release.
+    /// Up to `most` layouts, all different. Their order is the same on every run, but not in every release. Where a
+    /// limit stopped the count, they are found by search.
     ///
     /// # Errors
     /// If only the forced cells were compiled.
     pub fn list(&self, most: usize) -> Result<Limited<LayoutList>> {
         let mut list = List { most, layouts: Vec::new() };
-        let asked = self.require_count().map(|()| {
-            self.ask(|problem, context| {
+        self.require_count()?;
+        let asked = match self.is_consistent() {
+            Err(Limit::Time | Limit::Memory) => {
+                self.put(|problem, context| solve::list_by_search(problem, &mut list, context))
+            }
+            _ => self.ask(|problem, context| {
                 Counter::default().ask(problem, self.tree.as_ref(), &mut list, context)
-            })
-        })?;
+            }),
+        };
         let complete = list.layouts.len() <= most;
         list.layouts.truncate(most);
         Ok(asked.map(|()| LayoutList { layouts: list.layouts, complete }))
+    }
+
+    /// As [`Problem::polynomial`], by the plan that is known.
+    ///
+    /// # Errors
+    /// The limit that stopped the count.
+    pub fn polynomial(&self) -> Limited<Vec<(usize, BigUint)>> {
+        // A plan that leans on cells which the total forces says nothing of how to join them.
+        let tree = self.tree.as_ref().filter(|_| !self.solution.values.iter().any(|it| it.needs_total()));
+        solve::layouts_by_total(
+            &self.problem,
+            tree,
+            self.options.context(&self.problem, &self.options.budget()),
+        )
     }
 
     /// The same position with some assumptions added.
@@ -236,7 +256,7 @@ impl Compiled {
         }
     }
 
-    fn require_count(&self) -> Result<()> {
+    pub(super) fn require_count(&self) -> Result<()> {
         let refusal =
             || Error::Invalid("this question needs a count, and only the forced cells were compiled".into());
         (self.options.scope != Scope::Forced).then_some(()).ok_or_else(refusal)
@@ -244,9 +264,11 @@ impl Compiled {
 
     /// Puts a question to the problem with all its forced cells, if any layout fits.
     fn ask<T: Default>(&self, question: impl FnOnce(&Problem, Context) -> Limited<T>) -> Limited<T> {
-        if !self.is_consistent()? {
-            return Ok(T::default());
-        }
+        if self.is_consistent()? { self.put(question) } else { Ok(T::default()) }
+    }
+
+    /// Puts a question to the problem with all the cells that have been proved.
+    pub(super) fn put<T>(&self, question: impl FnOnce(&Problem, Context) -> Limited<T>) -> Limited<T> {
         let (mut problem, budget) = (self.problem.with_sum_as_total().0.into_owned(), &self.options.budget());
         (problem.values, problem.domains) = (self.solution.values.clone(), self.solution.domains.clone());
         question(
@@ -269,6 +291,17 @@ impl Compiled {
                 Distribution { outcomes, weights, whole, error_bound }
             },
         ))
+    }
+}
+
+impl Problem {
+    /// Each total of mines that some layout has, with the exact number of those layouts. Given mines count, and the
+    /// problem's own total and its weights are ignored.
+    ///
+    /// # Errors
+    /// The limit that stopped the count.
+    pub fn polynomial(&self, options: &Options) -> Limited<Vec<(usize, BigUint)>> {
+        solve::layouts_by_total(self, None, options.context(self, &options.budget()))
     }
 }
 

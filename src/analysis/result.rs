@@ -94,11 +94,12 @@ pub struct Analysis {
     status: Status,
     solution: Solution,
     forced: OnceLock<Vec<Forced>>,
+    pub(super) density: Option<BigRational>,
 }
 
 impl Analysis {
     pub(super) fn new(grid: Grid, status: Status, solution: Solution) -> Self {
-        Self { grid, status, solution, forced: OnceLock::new() }
+        Self { grid, status, solution, forced: OnceLock::new(), density: None }
     }
 
     /// An analysis that has only these answers, which is enough to draw it. An `estimate` is its error and its
@@ -124,8 +125,9 @@ impl Analysis {
         }
         let mut solution = Solution::default();
         (solution.values, solution.probabilities) = (values, probabilities);
-        solution.estimate =
-            estimate.map(|(error, log_layouts)| Ok(crate::solve::Estimated { error, log_layouts }));
+        solution.estimate = estimate.map(|(error, log_layouts)| {
+            Ok(crate::solve::Estimated { error, log_layouts, log_weight: f64::NAN })
+        });
         Ok(Self { forced: forced.into(), ..Self::new(grid, Status::Ok, solution) })
     }
 
@@ -179,6 +181,12 @@ impl Analysis {
     /// not weigh them here.
     pub fn log_layouts(&self) -> Option<f64> {
         self.solution.log_layouts()
+    }
+
+    /// The natural logarithm of the summed weight of the layouts, if they were counted or estimated. Under a density p,
+    /// a layout with m mines on h hidden cells weighs p^m (1-p)^(h-m). With none, this is [`Self::log_layouts`].
+    pub fn log_weight(&self) -> Option<f64> {
+        self.solution.log_weight(self.density.as_ref(), &Default::default())
     }
 
     /// Whether any layout fits, the total included; `None` if a limit was reached before that was known.

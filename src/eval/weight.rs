@@ -134,6 +134,11 @@ impl Product {
         Weight::Float(self.0.iter().fold(Wide::ONE, |all, (weight, power)| all * weight.wide().pow(*power)))
     }
 
+    /// Its natural logarithm, for which nothing need be multiplied out.
+    pub fn ln(&self) -> f64 {
+        self.0.iter().filter(|it| it.1 > 0).map(|(weight, power)| weight.ln() * f64::from(*power)).sum()
+    }
+
     pub fn factors(&self) -> f64 {
         self.0.iter().map(|&(_, power)| f64::from(power)).sum()
     }

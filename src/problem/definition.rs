@@ -48,6 +48,10 @@ impl Prior {
         Some([density.denom() - density.numer(), density.numer().clone()].map(|it| it.into_parts().1))
     }
 
+    pub(crate) fn density(&self) -> Option<&BigRational> {
+        if let Self::Density(density) = self { Some(density) } else { None }
+    }
+
     /// The number of mines, if that is given.
     pub(crate) fn total(&self) -> Option<usize> {
         if let Self::Total(total) = *self { Some(total) } else { None }
@@ -80,6 +84,8 @@ pub struct Problem {
     constraints: BTreeMap<usize, Constraint>,
     /// The cells with priors of their own, as whole numbers in lowest terms.
     cell_priors: BTreeMap<usize, Vec<BigUint>>,
+    /// What turns those whole numbers back into the priors as they were given. No probability depends on it.
+    pub(crate) prior_units: BTreeMap<usize, BigRational>,
 }
 
 impl Problem {
@@ -145,6 +151,7 @@ impl Problem {
             (0..).zip(&whole).filter(|(_, it)| !it.is_zero()).map(|(mines, _)| mines).collect();
         self.domains.0.remove(&cell);
         self.domains.0.extend((domain != Domain::BINARY).then_some((cell, domain)));
+        self.prior_units.insert(cell, BigRational::new_raw(divisor.into(), scale));
         self.cell_priors.remove(&cell);
         if *self.cell_prior(cell) != whole {
             self.cell_priors.insert(cell, whole);
@@ -189,6 +196,7 @@ impl Problem {
         self.clues.clear();
         self.constraints.clear();
         self.cell_priors.clear();
+        self.prior_units.clear();
         self.domains.0.clear();
     }
 

@@ -104,6 +104,12 @@ impl Analysis {
         self.solved.log_layouts()
     }
 
+    /// The natural logarithm of the summed weight of the layouts under a density; with none, `log_layouts`.
+    #[getter]
+    fn log_weight(&self) -> Option<f64> {
+        self.solved.log_weight()
+    }
+
     /// Whether `safe` and `mines` are known to hold every forced cell.
     #[getter]
     fn forced_complete(&self) -> bool {

@@ -159,6 +159,24 @@ impl Compiled {
         })
     }
 
+    /// A k x k array for k cells: at [i, j], the chance that cells i and j both hold a mine.
+    fn pairs<'py>(&self, cells: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (py, cells) = (cells.py(), self.cells(cells)?);
+        let both = self.ask(py, |it| it.pairs(cells.iter().copied()))?.both;
+        Ok(PyArray1::from_vec(py, both.concat()).reshape([both.len(); 2])?.into_any())
+    }
+
+    /// A dict from each total of mines to its number of layouts. The total that was given, and any weights, are ignored.
+    fn polynomial<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.ask(py, |it| Ok(it.polynomial()))?.into_py_dict(py)
+    }
+
+    /// The natural logarithm of the summed weight of the layouts, under a density or the cells' priors.
+    #[getter]
+    fn log_weight(&self, py: Python<'_>) -> Option<f64> {
+        self.lock(py).log_weight()
+    }
+
     /// Up to `most` different layouts; `layouts` says how many there are in all.
     ///
     /// For a board they are an N x H x W array that is True on mines, and for a problem a list of dicts.

@@ -30,6 +30,8 @@ pub struct Particulars {
     error: Option<Py<PyAny>>,
     layouts: Option<BigUint>,
     log_layouts: Option<f64>,
+    #[pyo3(default)]
+    log_weight: Option<f64>,
     error_bound: Option<f64>,
     estimated_error: Option<f64>,
     forced_complete: bool,
@@ -76,6 +78,10 @@ impl Solved {
         self.carried.as_ref().map_or(self.analysis.log_layouts(), |it| it.log_layouts)
     }
 
+    pub fn log_weight(&self) -> Option<f64> {
+        self.carried.as_ref().map_or(self.analysis.log_weight(), |it| it.log_weight)
+    }
+
     pub fn error_bound(&self) -> Option<f64> {
         self.carried.as_ref().map_or(self.analysis.error_bound(), |it| it.error_bound)
     }
@@ -113,6 +119,7 @@ impl Solved {
             error: self.check(py).err().map(|error| error.into_value(py).into_any()),
             layouts: self.layouts().cloned(),
             log_layouts: self.log_layouts(),
+            log_weight: self.log_weight(),
             error_bound: self.error_bound(),
             estimated_error: self.analysis.estimated_error(),
             forced_complete: self.forced_complete(),

@@ -68,7 +68,7 @@ impl Tally {
     }
 
     /// The weight of the layouts with any mine on a cell of a class, and of all.
-    fn mined(&self, class: usize) -> (Weight, &Weight) {
+    pub fn mined(&self, class: usize) -> (Weight, &Weight) {
         let first = class * self.stride;
         (
             self.shares.parts[first..first + self.stride].iter().map(|part| &part.0).sum(),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::{Piece, Question};
-use crate::budget::Limit;
+use crate::budget::{Budget, Limit};
 use crate::context::Context;
 use crate::eval::{Job, Wanted, Ways};
 
@@ -44,16 +44,43 @@ pub(crate) struct Polynomial {
     pub interior: usize,
 }
 
+impl Polynomial {
+    /// Each total that some layout of all the cells has, with the number of those layouts.
+    pub fn terms(&self, budget: &Budget) -> Result<Vec<(usize, BigUint)>, Limit> {
+        let all = with_free_cells(&self.layouts, self.interior, budget)?;
+        Ok(all.into_iter().enumerate().filter(|(_, layouts)| *layouts != BigUint::ZERO).collect())
+    }
+}
+
+/// Multiplies a polynomial by (1 + x)^cells.
+fn with_free_cells(layouts: &[BigUint], cells: usize, budget: &Budget) -> Result<Vec<BigUint>, Limit> {
+    let Some(bits) = layouts.iter().map(BigUint::bits).max().filter(|_| cells > 0) else {
+        return Ok(layouts.to_vec());
+    };
+    // A caller that prints the numbers holds them twice more in decimal, which comes to about a byte for each bit.
+    budget.require((layouts.len() + cells).saturating_mul(bits as usize + cells) / 2)?;
+    let (mut all, mut ways) = (vec![BigUint::ZERO; layouts.len() + cells], BigUint::from(1u8));
+    for mines in 0..=cells {
+        budget.check()?;
+        all[mines..].iter_mut().zip(layouts).for_each(|(sum, layouts)| *sum += layouts * &ways);
+        ways = ways * (cells - mines) / (mines + 1);
+    }
+    Ok(all)
+}
+
 impl Question for Polynomial {
     fn ask(&mut self, piece: &mut Piece, context: Context) -> Result<(), Limit> {
         let rows = piece.evaluate(Wanted::Coefficients, false, context)?.unwrap_or_default().rows;
+        let mut rows = Vec::from_iter(rows.iter().map(|it| it.exact().cloned().unwrap_or_default()));
+        // A slice may free cells that another does not, so only those that all of them free stay in the interior.
+        let interior = piece.network.interior as usize;
+        let shared = if self.layouts.is_empty() { interior } else { interior.min(self.interior) };
+        rows = with_free_cells(&rows, interior - shared, context.budget)?;
+        self.layouts = with_free_cells(&self.layouts, self.interior.saturating_sub(shared), context.budget)?;
         let first = (piece.network.known_mines + piece.circuit.mines().start) as usize;
         self.layouts.resize(self.layouts.len().max(first + rows.len()), BigUint::ZERO);
-        self.layouts[first..]
-            .iter_mut()
-            .zip(rows.iter().filter_map(|it| it.exact()))
-            .for_each(|(sum, row)| *sum += row);
-        self.interior = piece.network.interior as usize;
+        self.layouts[first..].iter_mut().zip(rows).for_each(|(sum, row)| *sum += row);
+        self.interior = shared;
         Ok(())
     }
 }

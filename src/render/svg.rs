@@ -2,6 +2,8 @@
 //!
 //! No meaning rests on hue: risk runs from light to dark, and every cell has its number or a sign.
 
+#[cfg(feature = "cli")]
+mod correlations;
 mod drawing;
 pub(super) mod frames;
 mod geometry;
@@ -13,6 +15,8 @@ use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashMap;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::correlations::correlations;
 pub(crate) use self::drawing::Drawing;
 use self::geometry::Geometry;
 pub(super) use self::legend::board_name;
@@ -26,6 +30,9 @@ const MAX_CELLS: usize = 250_000;
 
 /// The colours of risks from 0 to 1, evenly spaced and ever darker.
 const RAMP: [[u8; 3]; 5] = [[255, 250, 214], [253, 205, 110], [236, 135, 48], [172, 68, 18], [96, 32, 10]];
+/// The same for correlations from 0 down to -1.
+const OPPOSED_RAMP: [[u8; 3]; 5] =
+    [[255, 250, 214], [176, 212, 214], [98, 160, 205], [38, 96, 165], [14, 42, 96]];
 /// The risk from which white text has the better contrast.
 const DARK_FROM: f64 = 0.62;
 
@@ -40,6 +47,9 @@ enum Face {
     Safe,
     Mine,
     Risk(f64),
+    /// How a mine here goes with one on a chosen cell, from -1 to 1.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command draws correlations"))]
+    Correlation(f64),
     /// Hidden, with no probability worked out.
     Unknown,
 }
@@ -192,6 +202,7 @@ impl Face {
             Self::Safe => "forced safe".into(),
             Self::Mine => "a forced mine".into(),
             Self::Risk(risk) => percent(risk) + " chance of a mine",
+            Self::Correlation(value) => format!("a correlation of {value:.4}"),
             Self::Unknown => "hidden".into(),
         }
     }
@@ -200,7 +211,7 @@ impl Face {
     fn bits(self) -> (Discriminant<Self>, u64) {
         let value = match self {
             Self::Clue(clue) => clue.into(),
-            Self::Risk(risk) => risk.to_bits(),
+            Self::Risk(value) | Self::Correlation(value) => value.to_bits(),
             _ => 0,
         };
         (discriminant(&self), value)
@@ -225,10 +236,17 @@ impl Face {
                 if risk < DARK_FROM { "risk" } else { "risk dark" },
                 format!(r#"<text y="4">{}%</text>"#, rounded(risk)),
             ),
+            Self::Correlation(value) => (
+                if value.abs() < DARK_FROM { "risk" } else { "risk dark" },
+                format!(r#"<text y="4">{:+}</text>"#, (value * 100.).round() as i32).replace("+0<", "0<"),
+            ),
             Self::Unknown => ("unknown", String::new()),
         };
-        let fill =
-            if let Self::Risk(risk) = self { format!(r#" fill="{}""#, colour(risk)) } else { String::new() };
+        let fill = match self {
+            Self::Correlation(value @ ..0.0) => format!(r#" fill="{}""#, colour(&OPPOSED_RAMP, -value)),
+            Self::Risk(value) | Self::Correlation(value) => format!(r#" fill="{}""#, colour(&RAMP, value)),
+            _ => String::new(),
+        };
         let tile = format!(r#"<path class="tile" d="{}"{fill}/>"#, geometry.outline());
         (format!("{kind} {class}").trim_end().into(), tile + &content + extra)
     }
@@ -244,11 +262,11 @@ fn rounded(risk: f64) -> String {
 }
 
 /// Cells that show the same percentage have the same colour.
-fn colour(risk: f64) -> String {
+fn colour(ramp: &[[u8; 3]; 5], risk: f64) -> String {
     let along = (risk.clamp(0., 1.) * 100.).round() / 100. * (RAMP.len() - 1) as f64;
     let from = (along as usize).min(RAMP.len() - 2);
     let [red, green, blue] = [0, 1, 2].map(|channel| {
-        let (start, end) = (f64::from(RAMP[from][channel]), f64::from(RAMP[from + 1][channel]));
+        let (start, end) = (f64::from(ramp[from][channel]), f64::from(ramp[from + 1][channel]));
         (start + (end - start) * (along - from as f64)).round() as u8
     });
     format!("#{red:02x}{green:02x}{blue:02x}")

@@ -193,6 +193,7 @@ impl<'a> Report<'a> {
         let mut report = Self { mines: Some(named.problem.prior.total()), ..Self::new(name) };
         report.add_compiled(names, compiled, chances, options);
         report.add_count(compiled.layouts(), compiled.log_layouts(), compiled.error_bound());
+        report.log_weight = compiled.log_weight();
         report.probability =
             report.arithmetic.flatten().filter(|_| report.limit.is_none()).map(|_| chances());
         report.conflict = compiled

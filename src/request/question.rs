@@ -1,20 +1,28 @@
 //! What `query` does with a subject, on every face.
 
-use super::report::{CellName, Layout, Outcome};
-use super::{Ending, Labels, Report, Settings, Subject};
+use super::options::STATS;
+use super::report::{CellName, Layout, Outcome, Term};
+use super::{Ending, Labels, Report, Settings, Stated, Subject};
 use crate::board::layout_rows;
 use crate::error::{Error, Result};
 use crate::formats::problem::ByName;
-use crate::render::{fraction, json};
-use crate::{Compiled, Distribution, Limit, Options};
+use crate::render::{decimal, fraction, json};
+use crate::{Arithmetic, Compiled, Distribution, Limit, Options, Problem};
 
 /// Cells are written as words between spaces: names, or `ROW,COL` and rectangles such as `3,3:4,5`.
 #[derive(Debug, Clone)]
 pub(crate) enum Question {
     Joint(String),
     MinesIn(String),
+    Pairs(String),
+    Polynomial,
     List(usize),
 }
+
+/// The share of the time that a list gives to the count. A search has the rest.
+const COUNTING_SHARE: f64 = 0.75;
+
+const NO_LAYOUT: &str = "no layout fits; `analyze` says why";
 
 type Limited<T> = std::result::Result<T, Limit>;
 
@@ -27,24 +35,51 @@ impl Question {
         options: &Options,
         as_json: bool,
     ) -> Result<(String, Ending)> {
+        self.answer_and((name, subject), settings, options, as_json, |_, _| Ok(Ok(())))
+    }
+
+    /// The same, with more that is done with the count and the cells, once there is an answer.
+    pub fn answer_and(
+        &self,
+        (name, subject): (&str, Subject),
+        settings: &Settings,
+        options: &Options,
+        as_json: bool,
+        more: impl FnOnce(&Compiled, &[usize]) -> Result<Limited<()>>,
+    ) -> Result<(String, Ending)> {
+        if let Self::Polynomial = self {
+            return polynomial((name, subject), settings, options, as_json);
+        }
         let subject = subject.stated()?;
         // Finding the cells first spares a count if one is misspelt.
         let (labels, assumptions) = (subject.labels(), &settings.assume);
         let cells = self.cells(labels)?;
         // A table is a count of its own, so only a list and the assumptions' chance want this one exact.
         let is_shown = matches!(self, Self::List(_)) || !assumptions.is_empty();
-        let counting = if is_shown { options.for_questions() } else { options.clone() };
-        let compiled = subject.compile(&counting)?.asking_in(options.arithmetic);
-        let assumed = (!assumptions.is_empty()).then(|| labels.assume(&compiled, assumptions)).transpose()?;
+        let mut counting = if is_shown { options.for_questions() } else { options.clone() };
+        if let Self::List(_) = self {
+            counting = Options { can_search: true, ..counting.until(COUNTING_SHARE) };
+        }
+        let mut compiled = subject.compile(&counting)?.asking_in(options.arithmetic);
+        let mut assumed =
+            (!assumptions.is_empty()).then(|| labels.assume(&compiled, assumptions)).transpose()?;
+        assumed.iter_mut().chain([&mut compiled]).for_each(|it| it.options.time_limit = options.time_limit);
         let asked = assumed.as_ref().unwrap_or(&compiled);
         let mut report = Report { given: Some(None), stats: compiled.stats().cloned(), ..Report::new(name) };
-        let remark = if asked.is_consistent() == Ok(false) {
+        let mut found = Ok(());
+        if asked.is_consistent() != Ok(false) {
+            found = self.ask(asked, labels, cells.clone(), options, &mut report)?;
+            found = if found.is_ok() { more(asked, &cells)? } else { found };
+        }
+        let is_refuted_by_search =
+            report.complete == Some(true) && report.list.as_ref().is_some_and(Vec::is_empty);
+        let remark = if asked.is_consistent() == Ok(false) || is_refuted_by_search {
             (report.status, report.given) = (Some("inconsistent"), Some(Some("0".into())));
             Some(match compiled.is_consistent() {
-                Ok(false) => "no layout fits; `analyze` says why".to_owned(),
-                _ => "the assumptions cannot hold".to_owned(),
+                Ok(true) => "the assumptions cannot hold".to_owned(),
+                _ => NO_LAYOUT.to_owned(),
             })
-        } else if let Err(limit) = self.ask(asked, labels, cells, options, &mut report)? {
+        } else if let Err(limit) = found {
             report.stop(limit);
             Some(format!("{limit} stopped the question"))
         } else {
@@ -62,7 +97,9 @@ impl Question {
     }
 
     fn cells(&self, labels: Labels) -> Result<Vec<usize>> {
-        let (Self::Joint(text) | Self::MinesIn(text)) = self else { return Ok(Vec::new()) };
+        let (Self::Joint(text) | Self::MinesIn(text) | Self::Pairs(text)) = self else {
+            return Ok(Vec::new());
+        };
         let cells = labels.cells(text.split_whitespace())?;
         if cells.is_empty() { Err(Error::Invalid("name at least one cell".into())) } else { Ok(cells) }
     }
@@ -76,8 +113,9 @@ impl Question {
         options: &Options,
         report: &mut Report<'a>,
     ) -> Result<Limited<()>> {
-        let (given, given_bound) = match asked.given_probability() {
-            Ok(given) => given,
+        let given = match asked.given_probability() {
+            Ok(given) => Some(given),
+            Err(_) if matches!(self, Self::List(_)) => None,
             Err(limit) => return Ok(Err(limit)),
         };
         let name = |&cell: &usize| match labels {
@@ -100,6 +138,11 @@ impl Question {
                 report.mines_in = Some(outcomes(&table, options)?);
                 Ok(table.error_bound())
             }),
+            Self::Pairs(_) => asked.pairs(cells.iter().copied())?.map(|pairs| {
+                (report.both, report.cells) = (Some(pairs.both), Some(cells.iter().map(name).collect()));
+                pairs.error_bound
+            }),
+            Self::Polynomial => unreachable!("it needs no compiling, and has been answered"),
             Self::List(most) => asked.list(*most)?.map(|list| {
                 report.add_count(asked.layouts(), asked.log_layouts(), None);
                 (report.complete, report.list) =
@@ -108,14 +151,58 @@ impl Question {
             }),
         };
         Ok(found.map(|bound| {
+            let given_bound = given.and_then(|it| it.1);
             (report.status, report.error_bound) =
                 (Some("ok"), bound.into_iter().chain(given_bound).reduce(f64::max));
-            report.arithmetic = Some(Some(report.error_bound.map_or("exact", |_| "float")));
-            report.given =
-                Some(given_bound.is_none().then(|| asked.given().ok()).flatten().as_ref().map(fraction));
-            report.given_probability = given_bound.map(|_| given);
+            let arithmetic = report.error_bound.map_or("exact", |_| "float");
+            report.arithmetic = Some(asked.is_consistent().ok().map(|_| arithmetic));
+            report.given = Some(
+                given.filter(|it| it.1.is_none()).and_then(|_| asked.given().ok()).as_ref().map(fraction),
+            );
+            report.given_probability = given_bound.and(given).map(|it| it.0);
         }))
     }
+}
+
+/// The polynomial ignores the total, so it is asked even where no layout has that, and assumptions have no chance.
+fn polynomial(
+    (name, subject): (&str, Subject),
+    settings: &Settings,
+    options: &Options,
+    as_json: bool,
+) -> Result<(String, Ending)> {
+    settings.refuse(STATS, "--polynomial takes")?;
+    if options.arithmetic == Arithmetic::Float {
+        return Err(Error::Invalid("the polynomial is always counted exactly".into()));
+    }
+    let terms = match subject.assuming(settings)? {
+        Ok(Stated::Board(position)) => Problem::of(&position, options)?.polynomial(options),
+        Ok(Stated::Problem(named)) => named.problem.polynomial(options),
+        Err(_) => Ok(Vec::new()),
+    };
+    let budget = options.budget();
+    let term = |(mines, layouts)| budget.check().map(|()| Term { mines, layouts: decimal(&layouts) });
+    let mut report = Report { status: Some("ok"), ..Report::new(name) };
+    let remark = match terms.and_then(|terms| terms.into_iter().map(term).collect::<Limited<Vec<_>>>()) {
+        Ok(terms) if terms.is_empty() => {
+            (report.status, report.polynomial) = (Some("inconsistent"), Some(terms));
+            Some(NO_LAYOUT.to_owned())
+        }
+        Ok(terms) => {
+            (report.arithmetic, report.polynomial) = (Some(Some("exact")), Some(terms));
+            None
+        }
+        Err(limit) => {
+            report.stop(limit);
+            Some(format!("{limit} stopped the question"))
+        }
+    };
+    let text = match remark {
+        _ if as_json => json::line(&report),
+        Some(remark) => format!("{}: {remark}\n", report.title()),
+        None => report.question_text(None),
+    };
+    Ok((text, report.ending()))
 }
 
 /// Reducing the fractions can take longer than finding them, so it is on the clock.

@@ -55,6 +55,7 @@ report! {
     arithmetic: Option<&'static str>,
     layouts: Option<String>,
     log_layouts: f64,
+    log_weight: f64,
     error_bound: f64,
     forced: ForcedCells<'a>,
     probability: Chances<'a>,
@@ -63,6 +64,8 @@ report! {
     cells: Vec<CellName<'a>>,
     joint: Vec<Outcome<Vec<u8>>>,
     mines_in: Vec<Outcome<usize>>,
+    both: Vec<Vec<f64>>,
+    polynomial: Vec<Term>,
     complete: bool,
     list: Vec<Layout<'a>>,
     elapsed_ms: f64,
@@ -135,6 +138,13 @@ pub(crate) struct Outcome<T> {
     pub probability: f64,
 }
 
+/// The layouts with one total.
+#[derive(Serialize)]
+pub(crate) struct Term {
+    pub mines: usize,
+    pub layouts: String,
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(crate) enum Layout<'a> {
@@ -174,6 +184,7 @@ impl<'a> Report<'a> {
             forced: Some(ForcedCells::OnGrid(analysis.forced())),
             probability: analysis.probabilities().map(rows),
             safest: Some(analysis.safest()),
+            log_weight: analysis.log_weight(),
             stats: analysis.stats().cloned(),
             ..Self::new(name)
         };

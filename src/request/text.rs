@@ -81,6 +81,21 @@ impl Report<'_> {
                 "the number of mines on these cells".into(),
                 outcomes(vec!["mines".into()], rows, |mines| vec![mines.to_string()]),
             ),
+            _ if self.both.is_some() => (
+                "the chance of a mine on both cells".into(),
+                matrix(
+                    &Vec::from_iter(self.cells.iter().flatten().map(label)),
+                    self.both.as_deref().unwrap_or_default(),
+                ),
+            ),
+            _ if self.polynomial.is_some() => {
+                let rows =
+                    self.polynomial.iter().flatten().map(|it| format!("  {:>5}  {}\n", it.mines, it.layouts));
+                (
+                    "the layouts for each total".into(),
+                    format!("\n  mines  layouts\n{}", String::from_iter(rows)),
+                )
+            }
             _ => self.list_text(),
         };
         let assumed = match (self.given.as_ref().and_then(Option::as_deref), given) {
@@ -103,6 +118,9 @@ impl Report<'_> {
                 format!("{some} of {}", counted(all, "layout"))
             }
             (some, _, Some(all)) => format!("{some} of the layouts, whose number has {} digits", all.len()),
+            (some, _, None) if self.log_layouts.is_none() => {
+                format!("{}, found by search; there are more, and no count of them", counted(some, "layout"))
+            }
             (some, _, None) => {
                 let digits = self.log_layouts.unwrap_or_default() / std::f64::consts::LN_10;
                 format!("{some} of about 10^{digits:.2} layouts")
@@ -118,6 +136,18 @@ impl Report<'_> {
         };
         (heading, list.iter().map(text).collect())
     }
+}
+
+/// A square table of chances, with the same labels on its rows and its columns.
+fn matrix(labels: &[String], rows: &[Vec<f64>]) -> String {
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let line = |label: &str, entries: &mut dyn Iterator<Item = String>| {
+        let entries: String = entries.map(|entry| format!("  {entry:>0$}", width.max(8))).collect();
+        format!("  {label:width$}{entries}\n")
+    };
+    let body =
+        labels.iter().zip(rows).map(|(label, row)| line(label, &mut row.iter().map(|&it| percent(it))));
+    format!("\n{}{}", line("", &mut labels.iter().cloned()), String::from_iter(body))
 }
 
 /// A question's table. `entries` gives what a row has under the `headings`.

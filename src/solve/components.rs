@@ -20,6 +20,9 @@ pub(super) struct CountedComponents {
     pub distributions: FxHashMap<usize, Vec<f64>>,
     /// The logarithm of the number of their layouts.
     pub log_layouts: f64,
+    /// Under a density, that of their weight; and their cells, those that were found forced included.
+    pub log_weight: f64,
+    pub cells: Vec<usize>,
     pub error_bound: Option<f64>,
 }
 
@@ -89,6 +92,9 @@ impl Solution {
             self.components.distributions.extend(distribution.map(|it| (cells[place], it)));
         }
         self.components.log_layouts += counted.log_layouts().unwrap_or(0.0);
+        self.components.log_weight +=
+            counted.log_weight(part.prior.density(), &part.prior_units).unwrap_or(0.0);
+        self.components.cells.extend(cells);
         self.components.error_bound =
             self.components.error_bound.into_iter().chain(counted.error_bound()).reduce(f64::max);
     }

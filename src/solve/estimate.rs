@@ -1,6 +1,7 @@
 //! Estimating what was not counted. This is the one stage that needs to know where the cells lie.
 
-use num_traits::ToPrimitive;
+use num_rational::BigRational;
+use num_traits::{One, ToPrimitive};
 
 use super::{Estimated, Resolution, Solution, components};
 use crate::board::{Cell, Grid, Topology};
@@ -60,7 +61,7 @@ fn fill(
         untouched: unknown.len() - cells.len(),
     };
     let mines = solution.values.iter().filter(|value| value.is_mine()).count();
-    let found = under_prior(&local, &problem.prior, mines, aim)?;
+    let (found, log_by_odds) = under_prior(&local, &problem.prior, mines, aim)?;
 
     let mut probabilities = solution.known_probabilities();
     unknown
@@ -73,7 +74,22 @@ fn fill(
     (solution.resolution, solution.probabilities, solution.expected) =
         (Resolution::Estimated(found.limit), Some(probabilities), None);
     let error = found.error.max(solution.components.error_bound.take().unwrap_or(0.0));
-    Ok(Estimated { error, log_layouts: found.log_weight + solution.components.log_layouts })
+    let log_layouts = found.log_weight + solution.components.log_layouts;
+    let log_weight = problem.prior.density().map_or(log_layouts.max(0.0), |density| {
+        log_by_odds + solution.components.log_weight + log_weight_of_others(solution, density)
+    });
+    Ok(Estimated { error, log_layouts, log_weight })
+}
+
+/// What a density makes the cells outside the counted components weigh, with those that are unknown taken to be empty.
+fn log_weight_of_others(solution: &Solution, density: &BigRational) -> f64 {
+    let chances = [BigRational::one() - density, density.clone()];
+    let (logs, mut values) =
+        (chances.map(|it| libm::log(it.to_f64().unwrap_or(1.0))), solution.values.clone());
+    solution.components.cells.iter().for_each(|&cell| values[cell] = Value::GivenSafe);
+    values.retain(|value| !matches!(value, Value::GivenSafe | Value::GivenMine));
+    let mines = values.iter().filter(|value| value.is_mine()).count();
+    (values.len() - mines) as f64 * logs[0] + mines as f64 * logs[1]
 }
 
 /// The problem without the cells whose probabilities are known: they are given as safe, and their mines are taken
@@ -93,33 +109,40 @@ fn uncounted_part(problem: &Problem, solution: &Solution) -> Problem {
     rest
 }
 
-/// An estimate whose `log_weight` counts layouts, whatever the prior. `mines` lie outside `local`.
+/// An estimate whose `log_weight` counts layouts, whatever the prior; and the logarithm of their weight if
+/// each mine weighs a density's odds. `mines` lie outside `local`.
 fn under_prior(
     local: &LocalProblem,
     prior: &Prior,
     mines: usize,
     aim: EstimateOptions,
-) -> Result<Estimate, NoEstimate> {
+) -> Result<(Estimate, f64), NoEstimate> {
+    let unweighted = |found: Estimate| {
+        let log_weight = found.log_weight;
+        (found, log_weight)
+    };
     let odds = match prior {
-        Prior::Total(total) => return estimate(local, Weight::Total(total - mines), aim),
+        Prior::Total(total) => return estimate(local, Weight::Total(total - mines), aim).map(unweighted),
         Prior::Density(density) => {
             (density.recip() - num_bigint::BigInt::from(1)).recip().to_f64().unwrap_or(1.0)
         }
         Prior::Uniform => 1.0,
     };
     if odds == 1.0 {
-        return estimate(local, Weight::Fugacity(odds), aim);
+        return estimate(local, Weight::Fugacity(odds), aim).map(unweighted);
     }
     // A density weighs the layouts, so their number takes an estimate of its own.
     let budget = &aim.budget.keeping_back(|left| left / 2);
     let count = estimate(local, Weight::Fugacity(1.0), EstimateOptions { budget, ..aim })?;
     let weighed = estimate(local, Weight::Fugacity(odds), aim)?;
-    Ok(Estimate {
+    let log_by_odds = weighed.log_weight;
+    let found = Estimate {
         log_weight: count.log_weight,
         error: weighed.error.max(count.error),
         limit: weighed.limit.or(count.limit),
         ..weighed
-    })
+    };
+    Ok((found, log_by_odds))
 }
 
 /// A cell's row and column. A torus is folded flat in both directions, which keeps neighbours close together.

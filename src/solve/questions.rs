@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
+use num_bigint::BigUint;
 
-use super::{Counter, components};
+use super::{Counter, Solution, components, guard};
 use crate::budget::{Budget, Limit};
-use crate::context::Context;
+use crate::context::{Arithmetic, Context};
+use crate::deduce::{Facts, Halt};
 use crate::plan::{CellTree, MOST_MOVES};
-use crate::problem::{Prior, Problem};
-use crate::query::{Polynomial, Table};
+use crate::problem::{Constraint, Prior, Problem};
+use crate::query::{Marginals, Polynomial, Table};
 
 /// How hard a problem is to count.
 #[derive(Debug, Clone, Default)]
@@ -47,6 +49,43 @@ pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomia
     Counter::default()
         .ask(&by_mines(problem), None, &mut polynomial, Context::exact(budget))
         .map(|()| polynomial)
+}
+
+/// Each total that some layout has, with the number of those layouts, whatever the prior.
+pub(crate) fn layouts_by_total(
+    problem: &Problem,
+    tree: Option<&CellTree>,
+    context: Context,
+) -> Result<Vec<(usize, BigUint)>, Limit> {
+    let (mut facts, mut polynomial, mut free) = (Facts::default(), Polynomial::default(), problem.clone());
+    free.prior = Prior::Uniform;
+    // A constraint that sums all cells is counted as a total is, but holds here too.
+    let free = free.with_sum_as_total().0;
+    facts.reset(&by_mines(&free));
+    match facts.find_backbone(false, context.budget) {
+        Ok(()) => {}
+        Err(Halt::Limit(limit)) => return Err(limit),
+        Err(_) => return Ok(Vec::new()),
+    }
+    let context = Context { arithmetic: Arithmetic::Exact, ..context };
+    Counter::default().ask(&facts.problem, tree, &mut polynomial, context)?;
+    let mut terms = polynomial.terms(context.budget)?;
+    terms.retain(|term| free.prior.total().is_none_or(|total| total == term.0));
+    Ok(terms)
+}
+
+/// The count of a problem's layouts that have some mine on `cell`.
+pub(crate) fn given_mine(
+    problem: &Problem,
+    tree: Option<&CellTree>,
+    cell: usize,
+    context: Context,
+) -> Result<Solution, Limit> {
+    let (mut problem, mut marginals) = (problem.clone(), Marginals::default());
+    let most = problem.domain(cell).most().into();
+    problem.push_constraint(Constraint::new([(cell, 1)], [1..=most]));
+    Counter::default().ask(&problem, tree, &mut marginals, context)?;
+    Ok(guard::unchecked(marginals))
 }
 
 /// The distribution of a weighted sum of the cells of a problem that some layout fits. With no cells, its one row is the

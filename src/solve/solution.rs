@@ -1,6 +1,7 @@
 //! The answer to a problem, by cell.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
@@ -11,7 +12,7 @@ use super::{Expected, Stats};
 use crate::budget::Limit;
 use crate::deduce::Facts;
 use crate::estimate::NoEstimate;
-use crate::eval::unforced;
+use crate::eval::{Weight, unforced};
 use crate::problem::{Domain, Domains, Value};
 use crate::query::{Marginals, Tally};
 
@@ -36,6 +37,8 @@ pub(crate) enum Resolution {
 pub(crate) struct Estimated {
     pub error: f64,
     pub log_layouts: f64,
+    /// As [`Solution::log_weight`] gives it.
+    pub log_weight: f64,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -132,6 +135,37 @@ impl Solution {
         // There is a layout, so the count is at least 1.
         let counted = self.tally.as_ref().map(|tally| tally.layouts.ln());
         counted.or_else(|| Some(self.estimate?.ok()?.log_layouts)).map(|log| log.max(0.0))
+    }
+
+    /// The logarithm of the summed weight of the layouts, to which each cell that was not given adds its prior. The count
+    /// has priors as whole numbers, which the problem's `density` and `units` turn back.
+    pub fn log_weight(
+        &self,
+        density: Option<&BigRational>,
+        units: &BTreeMap<usize, BigRational>,
+    ) -> Option<f64> {
+        let Some(tally) = &self.tally else { return Some(self.estimate?.ok()?.log_weight) };
+        let ln = |whole: &num_bigint::BigInt| Weight::Exact(whole.magnitude().clone()).ln();
+        let is_weighed = |value: Value| !matches!(value, Value::GivenSafe | Value::GivenMine);
+        let own = || units.iter().filter(|it| is_weighed(self.values[*it.0])).map(|it| it.1);
+        let common = density.map_or(0.0, |density| {
+            (self.values.iter().filter(|&&it| is_weighed(it)).count() - own().count()) as f64
+                * ln(density.denom())
+        });
+        let counted = tally.weight.as_ref().map_or(self.log_layouts()?, |weight| weight.ln());
+        Some(own().fold(counted - common, |sum, unit| sum + (ln(unit.numer()) - ln(unit.denom()))))
+    }
+
+    /// If the whole was counted: the weight of the layouts with any mine on a cell, and that of all, to some scale.
+    pub fn mined(&self, cell: usize) -> Option<[Weight; 2]> {
+        let (tally, class) = (self.tally.as_ref()?, *self.classes.get(cell)? as usize);
+        let possible =
+            Some(self.domain(cell)?).filter(|it| it.only().is_some()).unwrap_or(tally.possible[class]);
+        if possible == Domain::of(0) || !possible.has(0) {
+            return Some([!possible.has(0), true].map(|it| Weight::Exact(it.into())));
+        }
+        let (part, whole) = tally.mined(class);
+        Some([part, whole.clone()])
     }
 
     /// By cell: its probability of any mine, or NaN where that is not known and on cells given as safe.

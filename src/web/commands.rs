@@ -131,11 +131,15 @@ pub fn advise(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
 
 pub fn query(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     let options = arguments.options(taken::QUERY)?;
-    let question = match (arguments.take("joint")?, arguments.take("minesIn")?, arguments.count("list")?) {
-        (Some(cells), None, None) => Question::Joint(cells),
-        (None, Some(cells), None) => Question::MinesIn(cells),
-        (None, None, Some(most)) => Question::List(most),
-        _ => return Err(Error::Invalid("ask one question: joint, minesIn or list".into())),
+    let questions = [
+        arguments.take("joint")?.map(Question::Joint),
+        arguments.take("minesIn")?.map(Question::MinesIn),
+        arguments.take("pairs")?.map(Question::Pairs),
+        arguments.take("polynomial")?.filter(|&is_asked: &bool| is_asked).map(|_| Question::Polynomial),
+        arguments.count("list")?.map(Question::List),
+    ];
+    let [question] = &Vec::from_iter(questions.into_iter().flatten())[..] else {
+        return Err(Error::Invalid("ask one question: joint, minesIn, pairs, polynomial or list".into()));
     };
     let (name, subject, settings) = input.subject(arguments)?;
     Ok(question.answer((&name, subject), &settings, &options, true)?.0.into())

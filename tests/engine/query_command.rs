@@ -30,7 +30,7 @@ fn the_manual_shows_what_the_commands_print() {
             checked += 1;
         }
     }
-    assert_eq!(checked, 5);
+    assert_eq!(checked, 7);
 }
 
 #[test]
@@ -131,4 +131,41 @@ fn a_bad_problem_is_refused_with_its_place() {
     }
     let run = run(&["advise", SAMPLE]);
     assert!(run.status == 2 && run.stderr.contains("no grid"), "{}", run.stderr);
+}
+
+#[test]
+fn the_polynomial_ignores_the_total_and_counts_known_mines() {
+    let (status, report) = answer(&["query", "--polynomial"], "4x1x0\nF1HH\n");
+    assert_eq!(status, 0);
+    assert_eq!(report["polynomial"], json!([{"mines": 1, "layouts": "1"}, {"mines": 2, "layouts": "1"}]));
+    let (status, report) = answer(&["query", "--polynomial"], "2x1\n2H\n");
+    assert_eq!((status, &report["status"]), (1, &json!("inconsistent")));
+}
+
+#[test]
+fn a_density_weighs_the_hidden_cells() {
+    let (_, report) = answer(&["analyze", "--density", "0.2"], "5x1\nF2H1H\n");
+    assert!((report["log_weight"].as_f64().unwrap() - f64::ln(0.2 * 0.8)).abs() < 1e-12, "{report}");
+    let (_, report) = answer(&["analyze"], BOARD);
+    assert_eq!(report["log_weight"], report["log_layouts"]);
+}
+
+#[test]
+fn pairs_come_with_a_picture_of_the_first_cell() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pairs.svg");
+    let (status, report) = answer(&["query", "--pairs", "0,0:0,1", "--svg", path.to_str().unwrap()], BOARD);
+    assert_eq!((status, &report["both"]), (0, &json!([[0.5, 0.0], [0.0, 0.5]])));
+    let picture = std::fs::read_to_string(path).unwrap();
+    for title in ["(0,1): a correlation of -1.0000", "(1,2): a correlation of 0.0000", "(0,2): forced safe"] {
+        assert!(picture.contains(title), "{title}");
+    }
+}
+
+#[test]
+fn a_list_needs_no_count() {
+    let board = run(&["generate", "lattice", "--board", "41x41x500"]).stdout;
+    let (status, report) = answer(&["query", "--list", "2", "--memory-limit", "1"], &board);
+    assert_eq!((status, &report["complete"], &report["layouts"]), (0, &json!(false), &Value::Null));
+    assert_ne!(report["list"][0], report["list"][1]);
 }

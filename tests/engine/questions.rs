@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 
 use mineproof::lab::generate::{Family, Generator};
 use mineproof::{
-    Assumption, BigRational, Cell, Compiled, Constraint, Distribution, Limit, Options, Position, Prior,
-    Problem, Tile, analyze,
+    Arithmetic, Assumption, BigRational, BigUint, Cell, Compiled, Constraint, Distribution, Estimation,
+    Limit, Options, Position, Prior, Problem, Tile, analyze,
 };
+use num_traits::ToPrimitive;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -153,6 +154,77 @@ fn check(stated: &Stated, compiled: &Compiled, random: &mut ChaCha8Rng) {
     list.layouts.sort();
     assert!(list.complete && list.layouts.iter().eq(layouts.iter().map(|it| &it.0)), "{stated:?}");
     assert_eq!(compiled.list(1).unwrap().unwrap().complete, layouts.len() <= 1);
+}
+
+#[test]
+fn weights_pairs_and_polynomials_agree_with_enumeration() {
+    for seed in 0..600 {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let (stated, mut options) = (Stated::random(&mut random, seed % 3 == 0), Options::default());
+        options.arithmetic = if seed % 4 == 0 { Arithmetic::Float } else { Arithmetic::Exact };
+        let (compiled, layouts) = (stated.problem().compile(&options).unwrap(), stated.layouts());
+        let mut by_total = BTreeMap::<usize, BigUint>::new();
+        for (layout, _) in (Stated { prior: Prior::Uniform, ..stated.clone() }).layouts() {
+            *by_total.entry(layout.iter().map(|&it| usize::from(it)).sum()).or_default() += 1u8;
+        }
+        assert_eq!(compiled.polynomial().unwrap(), Vec::from_iter(by_total), "{stated:?}");
+        if layouts.is_empty() {
+            assert_eq!(compiled.log_weight(), None);
+            continue;
+        }
+        let whole: BigRational = layouts.iter().map(|it| &it.1).sum();
+        let log_weight = whole.to_f64().unwrap().ln();
+        assert!((compiled.log_weight().unwrap() - log_weight).abs() < 1e-10, "{log_weight} for {stated:?}");
+        let asked = [some_cells(&mut random, stated.own.len()), vec![0]].concat();
+        let pairs = compiled.pairs(asked.clone()).unwrap().unwrap();
+        for (row, &a) in pairs.both.iter().zip(&asked) {
+            assert_eq!(row.len(), asked.len());
+            for (&found, &b) in row.iter().zip(&asked) {
+                let both: BigRational =
+                    layouts.iter().filter(|it| it.0[a] > 0 && it.0[b] > 0).map(|it| &it.1).sum();
+                let expected = (both / &whole).to_f64().unwrap();
+                let bound = if expected.fract() == 0.0 { 0.0 } else { pairs.error_bound.unwrap_or(0.0) };
+                assert!(
+                    (found - expected).abs() <= bound,
+                    "{a} and {b}: {found}, not {expected}, in {stated:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn with_no_room_for_a_count_a_search_lists_every_layout() {
+    let (mut options, mut searched) = (Options::default(), 0);
+    options.memory_limit = 0;
+    for seed in 0..400 {
+        let stated = Stated::random(&mut ChaCha8Rng::seed_from_u64(seed), seed % 2 == 0);
+        let (compiled, layouts) = (stated.problem().compile(&options).unwrap(), stated.layouts());
+        let Ok(mut list) = compiled.list(layouts.len()).unwrap() else {
+            // Only a count can tell whether irregular constraints have a total.
+            let is_hard = matches!(stated.prior, Prior::Total(_)) && seed % 2 == 1;
+            assert!(is_hard || compiled.is_consistent().is_ok(), "{stated:?}");
+            continue;
+        };
+        searched += usize::from(compiled.is_consistent().is_err());
+        list.layouts.sort();
+        assert!(list.complete && list.layouts.iter().eq(layouts.iter().map(|it| &it.0)), "{stated:?}");
+        assert_eq!(compiled.list(1).unwrap().unwrap().complete, layouts.len() <= 1);
+    }
+    assert!(searched > 100, "{searched}");
+}
+
+#[test]
+fn an_estimate_weighs_the_layouts_as_the_count_does() {
+    let mut options = Options::default();
+    options.density = Some(ratio(1, 5));
+    for position in [crate::boards::lattice(15, 0.3, 1), crate::boards::scatter(12, 0.3, 2)] {
+        let [counted, estimated] = [Estimation::Never, Estimation::Always].map(|estimate| {
+            options.estimate = estimate;
+            analyze(&position, &options).unwrap().log_weight().unwrap()
+        });
+        assert!(counted < 0.0 && (counted - estimated).abs() < 1e-3, "{counted} and {estimated}");
+    }
 }
 
 #[test]

@@ -82,7 +82,7 @@ export function advise(board: T.Board, options?: T.AdviseOptions): T.Advice {
   return call<T.Advice>("advise", board, options).value;
 }
 
-/** A joint table, the mines in a region, or the layouts: the object that `mineproof query --json` prints. */
+/** A question about several cells, or about the layouts: the object that `mineproof query --json` prints. */
 export function query(problem: T.Problem | T.Rules, options: T.QueryOptions): T.ProblemQueryAnswer;
 export function query(board: T.Board, options: T.QueryOptions): T.QueryAnswer;
 export function query(board: T.Input, options: T.QueryOptions): unknown {
@@ -129,7 +129,7 @@ function write(name: string, value: unknown): unknown {
   if (name === "assume" && value !== null) return [value as T.Assumption].flat().map(assumption);
   if (name === "moves" && Array.isArray(value)) return (value as T.CellName[]).map(cell);
   if (typeof value !== "object" || value === null) return value;
-  const isList = name === "joint" || name === "minesIn";
+  const isList = name === "joint" || name === "minesIn" || name === "pairs";
   return isList && Array.isArray(value)
     ? (value as T.CellName[]).map(cell).join(" ")
     : cell(value as T.CellName);

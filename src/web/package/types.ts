@@ -156,7 +156,8 @@ export interface AdviseOptions extends Omit<CountOptions, "density">, EstimateOp
 
 /** A list of cells or of a problem's names, or cells and rectangles as text, such as `"0,0 0,2 3,3:4,5"`. */
 export type Cells = readonly (Cell | Readonly<Pair> | string)[] | string;
-export type QueryOptions = PlanOptions & ({ joint: Cells } | { minesIn: Cells } | { list: number });
+export type QueryOptions = PlanOptions &
+  ({ joint: Cells } | { minesIn: Cells } | { pairs: Cells } | { polynomial: true } | { list: number });
 
 export interface ConvertOptions extends ReadOptions {
   /** The legend to write with, if it is not `legend`. */
@@ -207,6 +208,7 @@ export interface Analysis extends Estimable {
   arithmetic: "exact" | "float" | "estimate" | null;
   layouts: string | null;
   log_layouts?: number;
+  log_weight?: number;
   error_bound?: number;
   forced: Forced[];
   consistent?: boolean | null;
@@ -250,6 +252,7 @@ export interface ProblemAnalysis extends NamedAnalysis<number[], string[]> {
   schema: 1;
   name: string;
   mines: number | null;
+  log_weight?: number;
   probability?: Record<string, number[]>;
 }
 
@@ -338,6 +341,8 @@ export interface QueryAnswer<Name = Pair, Layout = string[]> extends Answer {
   mines_in?: { mines: number; fraction?: string; probability: number }[];
   layouts?: string | null;
   log_layouts?: number;
+  both?: number[][];
+  polynomial?: { mines: number; layouts: string }[];
   complete?: boolean;
   list?: Layout[];
   stats?: Stats;

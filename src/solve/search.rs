@@ -1,0 +1,73 @@
+//! Listing layouts where there is no count.
+//!
+//! Every other layout than one that is known first differs from it at some cell. So each cell in turn gives a smaller
+//! problem, with the cells before it held as they are and its own value ruled out. Those problems share out the other
+//! layouts, and each is a search for just one.
+
+use super::Counter;
+use crate::budget::{Budget, Limit};
+use crate::context::Context;
+use crate::deduce::{Facts, Halt};
+use crate::problem::{Constraint, Domain, Problem};
+use crate::query::List;
+
+/// About what a problem takes for each cell and each clue.
+const BYTES_EACH: usize = 48;
+
+enum Found {
+    /// With what is proved of the problem.
+    Layout(Problem, Vec<u8>),
+    Nothing,
+    /// Search can neither reach the total nor refute it.
+    Undecided(Problem),
+}
+
+/// Fills `list`, as the counter would. Only the smaller problems that search cannot decide are counted, and those last.
+pub(crate) fn list_by_search(problem: &Problem, list: &mut List, context: Context) -> Result<(), Limit> {
+    let bytes = BYTES_EACH * (problem.cell_count() + problem.clue_count());
+    // Each has a layout that is listed already, and the next cell at which another could differ.
+    let (mut open, mut undecided, mut next) = (Vec::new(), Vec::new(), Some(problem.clone()));
+    while list.layouts.len() <= list.most {
+        context.budget.check()?;
+        match next.take().map_or(Ok(Found::Nothing), |problem| find(problem, context.budget))? {
+            Found::Layout(problem, layout) => {
+                open.push((problem, list.layouts.len(), 0));
+                list.layouts.push(layout);
+            }
+            Found::Undecided(problem) => undecided.push(problem),
+            Found::Nothing => {}
+        }
+        // A count's tables may be refused where these are not, so a low limit leaves room for a few.
+        let held = (open.len() + undecided.len()) * bytes + 3 * list.layouts.len() * problem.cell_count();
+        context.budget.require(held.saturating_sub(1 << 20))?;
+        let Some((mut rest, listed, from)) = open.pop() else { break };
+        if let Some(cell) = (from..rest.cell_count()).find(|&cell| rest.domain(cell).only().is_none()) {
+            let (mines, mut other) = (list.layouts[listed][cell], rest.clone());
+            let others = Domain(rest.domain(cell).0 & !Domain::of(mines.into()).0);
+            let sums = others.values().map(|it| i64::from(it)..=i64::from(it));
+            other.add_constraint(Constraint::new([(cell, 1)], sums)).map_err(|_| Limit::Method)?;
+            rest.push_clue([cell], mines.into());
+            open.push((rest, listed, cell + 1));
+            next = Some(other);
+        }
+    }
+    for problem in undecided {
+        if list.layouts.len() <= list.most {
+            Counter::default().ask(&problem, None, list, context)?;
+        }
+    }
+    Ok(())
+}
+
+fn find(problem: Problem, budget: &Budget) -> Result<Found, Limit> {
+    let mut facts = Facts::default();
+    facts.reset(&problem);
+    // Irregular constraints have no witness before their forced cells are known.
+    let prepared = if problem.has_only_clues() { Ok(()) } else { facts.find_backbone(true, budget) };
+    match (prepared.and_then(|()| facts.decide_total(budget)), facts.layout()) {
+        (Err(Halt::Limit(limit)), _) => Err(limit),
+        (Err(_), _) => Ok(Found::Nothing),
+        (Ok(()), Some(layout)) => Ok(Found::Layout(facts.problem, layout)),
+        (Ok(()), None) => Ok(Found::Undecided(facts.problem)),
+    }
+}
