@@ -30,7 +30,7 @@ pub(crate) use conflict::{BlamedTotal, Core};
 pub(crate) use counter::Counter;
 pub(crate) use decide::Decided;
 pub use dry_run::Expected;
-pub(crate) use questions::{Shape, given_mine, layouts_by_total, polynomial, shape, table};
+pub(crate) use questions::{Shape, given_mine, joins, layouts_by_total, polynomial, shape, table};
 pub(crate) use sampler::LayoutSampler;
 pub(crate) use search::list_by_search;
 pub(crate) use solution::{Estimated, Resolution, Solution};

@@ -14,6 +14,7 @@ use crate::budget::Limit;
 use crate::context::{Arithmetic, Context};
 use crate::error::{Error, Result};
 use crate::eval::{FloatError, Weight};
+use crate::plan::CellTree;
 use crate::problem::{Constraint, Problem};
 use crate::query::{List, Table};
 use crate::solve::{self, Counter};
@@ -171,13 +172,17 @@ impl Compiled {
     /// # Errors
     /// The limit that stopped the count.
     pub fn polynomial(&self) -> Limited<Vec<(usize, BigUint)>> {
-        // A plan that leans on cells which the total forces says nothing of how to join them.
-        let tree = self.tree.as_ref().filter(|_| !self.solution.values.iter().any(|it| it.needs_total()));
+        let tree = self.tree_of_clues();
         solve::layouts_by_total(
             &self.problem,
             tree,
             self.options.context(&self.problem, &self.options.budget()),
         )
+    }
+
+    /// The plan, unless it leans on cells that the total forces, and so says nothing of how to join them.
+    pub(crate) fn tree_of_clues(&self) -> Option<&CellTree> {
+        self.tree.as_ref().filter(|_| !self.solution.values.iter().any(|it| it.needs_total()))
     }
 
     /// The same position with some assumptions added.

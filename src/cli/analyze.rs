@@ -2,6 +2,7 @@
 
 pub mod long;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
@@ -13,15 +14,15 @@ use super::input::{InputArgs, SubjectItem, Subjects};
 use super::long_run::RunArgs;
 use super::options::OptionArgs;
 use super::progress::Progress;
-use crate::Options;
 use crate::formats::Format;
 use crate::formats::rules::{Request, WrittenResponse};
-use crate::formats::save::{Content, Destinations};
+use crate::formats::save::{Content, Destinations, replace};
 use crate::lab::run::Shards;
 use crate::lab::split::{self, SplitEnd};
 use crate::render::json;
 use crate::request::options::*;
 use crate::request::{Answer, Style, Subject};
+use crate::{Arithmetic, Options};
 
 /// Find every forced cell and every cell's probability
 #[derive(clap::Args)]
@@ -36,6 +37,9 @@ pub struct Args {
     /// Answer in minesweepr's response format
     #[arg(long, value_name = "FORMAT", value_parser = ["rules"], conflicts_with_all = ["json", "svg", "html"])]
     to: Option<String>,
+    /// Write a certificate of one input's exact count and of every cell's share of it, which `verify` checks
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "only", "estimate", "dry-run", "split", "journal", "shard"])]
+    certificate: Option<PathBuf>,
     #[command(flatten)]
     settings: OptionArgs<{ taken::ANALYZE | FRACTIONS | THREADS | TIMING | SPLIT | PARTS }>,
     #[command(flatten)]
@@ -60,14 +64,20 @@ pub fn run(args: Args) -> CommandResult {
         ensure!(!args.pictures.wanted(), "a picture is of one position, so it takes no --journal or --shard");
         return long::run(&args, &options);
     }
+    ensure!(
+        args.certificate.is_none() || options.arithmetic != Arithmetic::Float,
+        "a certificate is of an exact count, so it takes no --arithmetic float"
+    );
     let mut drawn = Exit::Done;
-    let items: Subjects = if args.pictures.wanted() {
-        Destinations::sparing(&args.input.inputs).claim(Content::Report, args.pictures.paths())?;
+    let items: Subjects = if args.pictures.wanted() || args.certificate.is_some() {
+        let destinations =
+            Destinations::sparing(&args.input.inputs).claim(Content::Report, args.pictures.paths())?;
+        destinations.claim(Content::Certificate, &args.certificate)?;
         let (name, subject, left) = args.input.single_subject(settings, &options)?;
         options = left.start();
         if let Subject::Board(position) = &subject {
             args.pictures.check(position)?;
-        } else {
+        } else if args.pictures.wanted() {
             let named = subject.clone().into_problem(settings)?;
             args.pictures.check_problem(&named)?;
             drawn = args.pictures.write_problem(&name, &named, None, &options.until(0.5))?;
@@ -119,7 +129,9 @@ pub fn merge_split(shards: &Shards, wants_json: bool) -> CommandResult {
 
 impl Args {
     fn answers_rules(&self) -> bool {
-        (self.to.is_some() || self.settings.read.format == Some(Format::Rules)) && !self.settings.dry_run
+        (self.to.is_some() || self.settings.read.format == Some(Format::Rules))
+            && !self.settings.dry_run
+            && self.certificate.is_none()
     }
 
     fn prints_json(&self) -> bool {
@@ -156,9 +168,25 @@ impl Args {
     fn report(&self, name: &str, subject: Subject, options: &Options) -> anyhow::Result<Printout> {
         let subject = self.as_asked(subject)?;
         let (start, options) = (Instant::now(), &options.start());
-        let answer = subject.analyze(&self.settings, &options.until(self.pictures.analysis_share()))?;
+        let counting = &options.until(self.pictures.analysis_share());
+        let (answer, certificate) = match &self.certificate {
+            None => (subject.analyze(&self.settings, counting)?, None),
+            Some(path) => match subject.assuming(&self.settings)? {
+                Ok(stated) => stated.certify(counting).map(|(answer, it)| (answer, Some((path, it))))?,
+                Err(cell) => (Answer::Contradiction(cell), None),
+            },
+        };
         let style = self.style(self.settings.timing.then(|| start.elapsed()));
         let mut printout = Printout::from(answer.written(name, style, options)?);
+        match certificate {
+            Some((path, Ok(certificate))) => replace(path, certificate.to_json())?,
+            Some((path, Err(limit))) => {
+                printout.complaint =
+                    Some(format!("{limit} left no certificate, so {} is not written", path.display()));
+                printout.exit = Exit::Limit;
+            }
+            None => {}
+        }
         if let Answer::Board(position, analysis) = &answer {
             printout.exit = printout.exit.max(self.pictures.write(name, position, options, analysis)?);
         }

@@ -12,8 +12,7 @@ use super::options::OptionArgs;
 use super::stdout::out;
 use crate::Flags;
 use crate::formats::{MAX_FILE_BYTES, file, stream, text};
-use crate::proof::{self, Certificate, PuzzleCertificate, Rejection};
-use crate::render::verification::VerificationReport;
+use crate::proof::Rejection;
 use crate::request::options::taken;
 
 /// Check a certificate against a position or a puzzle, without trusting the engine
@@ -39,28 +38,26 @@ pub fn run(args: Args) -> CommandResult {
     let (options, place) = (options.start(), || args.certificate.display().to_string());
     let most = whole.grid().map_or(MAX_FILE_BYTES, file::most_certificate_bytes);
     let text = read(&args.certificate, most).with_context(place)?;
-    if PuzzleCertificate::is_marked(&text) || whole.grid().is_none() {
+    if whole.is_checked_as_puzzle(&text) {
         let (json, line, ending) =
             whole.assuming(&args.settings)?.verify(&name, &text, &options).with_context(place)?;
         writeln!(out(), "{}", if args.json { json } else { line })?;
         return Ok(ending.into());
     }
-    let position = whole.position().with_context(|| name.clone())?;
-    let certificate = Certificate::from_json(&text).with_context(place)?;
+    let subject = whole.subject().with_context(|| name.clone())?;
     // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
     let mut settings = args.settings.clone();
     settings.engine.flags = Flags::Ignore;
-    let position = match settings.assumed(position)? {
+    let subject = match subject.assuming(&settings)? {
         Ok(assumed) => assumed,
         Err(cell) => return Printer::only(Printout::contradiction(&name, cell, args.json)?, args.json),
     };
-    let outcome = proof::verify_within(&position, &certificate, &options);
-    let report = VerificationReport { name: &name, outcome: &outcome };
-    writeln!(out(), "{}", if args.json { report.json() } else { report.to_string() })?;
-    Ok(match outcome {
-        Ok(_) => Exit::Done,
-        Err(Rejection::Invalid(_)) => Exit::Finding,
-        Err(Rejection::TooLarge(_)) => Exit::Limit,
+    let report = subject.verify(&name, &text, &options, &[]).with_context(place)?;
+    writeln!(out(), "{}", if args.json { report.json } else { report.line })?;
+    Ok(match report.rejection {
+        None => Exit::Done,
+        Some(Rejection::Invalid(_)) => Exit::Finding,
+        Some(Rejection::TooLarge(_)) => Exit::Limit,
     })
 }
 

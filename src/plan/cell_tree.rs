@@ -7,7 +7,7 @@ use crate::deduce::Network;
 
 /// Each pair joins the set that holds one cell to the set that holds the other.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct CellTree(Vec<[u32; 2]>);
+pub(crate) struct CellTree(pub Vec<[u32; 2]>);
 
 impl CellTree {
     pub fn of(network: &Network, plan: &Plan) -> Self {

@@ -17,6 +17,8 @@
 mod cases;
 mod certificate;
 mod certify;
+mod certify_count;
+mod count_certificate;
 mod counting;
 mod deduction;
 pub(crate) mod drat;
@@ -32,11 +34,15 @@ mod verify;
 
 pub use certificate::{Certificate, Verdict};
 pub use certify::certify;
+pub(crate) use certify_count::certify_compiled;
+pub use certify_count::certify_count;
+pub use count_certificate::{CountCertificate, Counted};
 pub(crate) use deduction::{Case, Method};
 pub(crate) use explanation::ANALYSIS_SHARE;
 pub use explanation::{Explanation, Rule, Step, explain, explain_cell};
 pub(crate) use knowledge::Knowledge;
 pub(crate) use odds::{Odds, OddsTable, Weighting};
+pub use verify::counts::{VerifiedCount, verify_count, verify_count_with};
 pub use verify::puzzle::PuzzleCertificate;
 pub(crate) use verify::puzzle::PuzzleClaim;
 pub use verify::{Rejection, Verified, verify, verify_within};

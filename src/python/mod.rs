@@ -109,7 +109,7 @@ mod native {
     #[pymodule_export]
     use super::generate::{generate, hardness, sample};
     #[pymodule_export]
-    use super::proof::{certify, export, verify};
+    use super::proof::{certify, certify_count, export, verify};
     #[pymodule_export]
     use super::puzzle::solve;
     #[pymodule_export]

@@ -12,8 +12,7 @@ use super::{board, from_json, result, to_json};
 use crate::Flags;
 use crate::budget::Limit;
 use crate::formats::file;
-use crate::proof::{self, Certificate};
-use crate::render::verification::VerificationReport;
+use crate::proof;
 use crate::request::Stated;
 use crate::request::options::THREADS;
 
@@ -41,7 +40,27 @@ pub fn certify<'py>(
     from_json(py, &certificate.to_json())
 }
 
-/// Checks a certificate against a position, with code that shares no deduction with the engine.
+/// A certificate of the number of layouts and of every cell's share of them, as a dict that `verify` checks.
+///
+/// It takes a position or a problem, and counts it exactly. Raises LimitError if a limit is reached.
+#[pyfunction]
+#[pyo3(signature = (board, mines=None, legend=None, **options))]
+pub fn certify_count<'py>(
+    board: &Bound<'py, PyAny>,
+    mines: Option<i64>,
+    legend: Argument<'_, '_>,
+    options: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let settings = Settings::new(taken::EXPLAIN | THREADS, mines, legend, options)?;
+    if settings.engine.arithmetic == crate::Arithmetic::Float {
+        return Err(PyValueError::new_err("a certificate is of an exact count, so it takes no floats"));
+    }
+    let (py, subject) = (board.py(), board::assumed(board, &settings)?);
+    let certify = |options: &crate::Options| proof::certify_count(subject.counted(), options);
+    from_json(py, &on_threads(py, settings.threads, &settings.engine, certify)???.to_json())
+}
+
+/// Checks a certificate of either kind, with code that shares no deduction with the engine.
 ///
 /// `certificate` is a dict, its JSON, or the Path of its file. The result is true only if it is valid.
 #[pyfunction]
@@ -62,7 +81,7 @@ pub fn verify<'py>(
         None if certificate.is_instance_of::<PyDict>() => to_json(certificate)?,
         None => return Err(PyValueError::new_err("a certificate is a dict, its JSON as a str, or a Path")),
     };
-    if proof::PuzzleCertificate::is_marked(&text) || whole.grid().is_none() {
+    if whole.is_checked_as_puzzle(&text) {
         let whole = whole.assuming(&settings)?;
         let (json, line, _) =
             interruptible(py, &settings.engine, |options| whole.verify("puzzle", &text, options))??;
@@ -70,13 +89,10 @@ pub fn verify<'py>(
     }
     // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
     settings.engine.flags = Flags::Ignore;
-    let position = settings.assumed(whole.position()?)?.map_err(super::errors::contradicted)?;
-    let certificate = Certificate::from_json(&text)?;
-    let outcome = interruptible(py, &settings.engine, |options| {
-        proof::verify_within(&position, &certificate, options)
-    })?;
-    let report = VerificationReport { name: "board", outcome: &outcome };
-    result(py, "Verification", (report.json(), report.to_string()))
+    let subject = whole.subject()?.assuming(&settings)?.map_err(super::errors::contradicted)?;
+    let report =
+        interruptible(py, &settings.engine, |options| subject.verify("board", &text, options, &[]))??;
+    result(py, "Verification", (report.json, report.line))
 }
 
 /// A position or a problem as the text of a formula, whose solutions are its layouts.

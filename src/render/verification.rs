@@ -1,51 +1,52 @@
 //! What the check of a certificate found, for a person and as JSON.
 
-use std::fmt;
+use std::fmt::Display;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::decimal;
 use super::json::SCHEMA;
 use crate::Cell;
-use crate::proof::{Rejection, Verified};
+use crate::proof::{Rejection, Verified, VerifiedCount};
 
-/// Its `Display` is the line for a person.
-pub(crate) struct VerificationReport<'a> {
-    pub name: &'a str,
-    pub outcome: &'a Result<Verified, Rejection>,
+/// Neither text has a line ending.
+pub(crate) struct VerificationReport {
+    pub json: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "JavaScript gets only the JSON"))]
+    pub line: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "it is for the exit status"))]
+    pub rejection: Option<Rejection>,
 }
 
-impl VerificationReport<'_> {
-    fn status(&self) -> &'static str {
-        match self.outcome {
-            Ok(_) => "valid",
-            Err(Rejection::Invalid(_)) => "rejected",
-            Err(Rejection::TooLarge(_)) => "unchecked",
-        }
+impl VerificationReport {
+    pub fn of_cells(name: &str, outcome: Result<Verified, Rejection>) -> Self {
+        let pairs = |cells: &[Cell]| cells.iter().map(|cell| [cell.row, cell.col]).collect::<Vec<_>>();
+        Self::new(name, outcome, |it| {
+            json!({
+                "verdict": it.verdict, "complete": it.complete, "safe": pairs(&it.safe), "mines": pairs(&it.mines),
+                "trusts_flags": it.trusts_flags, "ignores_flags": it.ignores_flags, "ignores_total": it.ignores_total,
+            })
+        })
     }
 
-    /// One line, without a line ending.
-    pub fn json(&self) -> String {
-        let (name, status) = (self.name, self.status());
-        let pairs = |cells: &[Cell]| cells.iter().map(|cell| [cell.row, cell.col]).collect::<Vec<_>>();
-        let report = match self.outcome {
-            Ok(verified) => json!({
-                "schema": SCHEMA, "name": name, "status": status, "verdict": verified.verdict, "complete": verified.complete,
-                "safe": pairs(&verified.safe), "mines": pairs(&verified.mines), "trusts_flags": verified.trusts_flags,
-                "ignores_flags": verified.ignores_flags, "ignores_total": verified.ignores_total,
-            }),
+    pub fn of_count(name: &str, outcome: Result<VerifiedCount, Rejection>) -> Self {
+        Self::new(name, outcome, |it| {
+            json!({
+                "layouts": decimal(&it.layouts), "error_bits": it.error_bits,
+                "trusts_flags": it.trusts_flags, "ignores_flags": it.ignores_flags, "ignores_total": it.ignores_total,
+            })
+        })
+    }
+
+    fn new<T: Display>(name: &str, outcome: Result<T, Rejection>, fields: impl FnOnce(&T) -> Value) -> Self {
+        let (status, words, mut report) = match &outcome {
+            Ok(verified) => ("valid", verified.to_string(), fields(verified)),
             Err(why) => {
-                json!({ "schema": SCHEMA, "name": name, "status": status, "reason": why.to_string() })
+                let status = if let Rejection::Invalid(_) = why { "rejected" } else { "unchecked" };
+                (status, why.to_string(), json!({ "reason": why.to_string() }))
             }
         };
-        report.to_string()
-    }
-}
-
-impl fmt::Display for VerificationReport<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.outcome {
-            Ok(verified) => write!(f, "{}: {verified}", self.status()),
-            Err(why) => write!(f, "{}: {why}", self.status()),
-        }
+        (report["schema"], report["name"], report["status"]) = (SCHEMA.into(), name.into(), status.into());
+        Self { json: report.to_string(), line: format!("{status}: {words}"), rejection: outcome.err() }
     }
 }

@@ -4,6 +4,7 @@
 //! a [`Question`] about it, then gives a [`Report`].
 
 mod answer;
+mod certificate;
 mod fractions;
 mod labels;
 pub(crate) mod options;

@@ -128,7 +128,6 @@ pub(crate) mod taken {
     pub(crate) const SAMPLE: OptionSet = COUNTING | ASSUME;
     #[cfg(feature = "cli")]
     pub(crate) const EXPORT: OptionSet = VERIFY | FLAGS;
-    #[cfg(feature = "cli")]
     pub(crate) const VERIFY: OptionSet = READING | LIMITS | ASSUME;
 }
 

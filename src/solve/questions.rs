@@ -44,6 +44,22 @@ pub(crate) fn shape(problem: &Problem, budget: &Budget) -> Result<Shape, Limit> 
     Ok(Shape { components, width: cost.width, cost: cost.work as u64 })
 }
 
+/// The order in which a count would join the cells, which follows `tree` if there is one.
+pub(crate) fn joins(
+    problem: &Problem,
+    tree: Option<&CellTree>,
+    context: Context,
+) -> Result<Vec<[u32; 2]>, Limit> {
+    let mut counter = Counter::default();
+    if !counter.sketch(&by_mines(problem), &[], tree, context)? {
+        return Ok(Vec::new());
+    }
+    if tree.is_none() {
+        counter.refine(MOST_MOVES, context)?;
+    }
+    Ok(CellTree::of(&counter.network, &counter.plan).0)
+}
+
 pub(crate) fn polynomial(problem: &Problem, budget: &Budget) -> Result<Polynomial, Limit> {
     let mut polynomial = Polynomial::default();
     Counter::default()

@@ -7,10 +7,10 @@ use crate::formats::{self, Format, WriteOptions};
 use crate::render::advice::AdviceReport;
 use crate::render::json;
 use crate::render::puzzle::Solved;
-use crate::request::options::{ARITHMETIC, FRACTIONS, taken};
-use crate::request::{Answer, Question, Stated, Style};
+use crate::request::options::{ARITHMETIC, ASSUME, FRACTIONS, taken};
+use crate::request::{Answer, Question, Stated, Style, contradiction};
 use crate::{
-    Analysis, Arithmetic, Cell, Error, Forced, Options, Position, Result, Scope, Status, play, proof,
+    Analysis, Arithmetic, Cell, Error, Flags, Forced, Options, Position, Result, Scope, Status, play, proof,
 };
 
 /// Answers for the position with the option `assume` written on it, unless that contradicts its tiles.
@@ -143,6 +143,26 @@ pub fn query(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
     };
     let (name, subject, settings) = input.subject(arguments)?;
     Ok(question.answer((&name, subject), &settings, &options, true)?.0.into())
+}
+
+pub fn certify_count(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
+    let options = arguments.options(taken::COUNTING | ASSUME)?;
+    let (_, subject, settings) = input.subject(arguments)?;
+    let subject = subject.assuming(&settings)?.map_err(|cell| Error::Invalid(contradiction(cell)))?;
+    let certificate = proof::certify_count(subject.counted(), &options)?;
+    Ok(certificate.map_err(|limit| Error::Invalid(format!("{limit} stopped the count")))?.to_json().into())
+}
+
+/// WebAssembly has no random numbers of its own, so the package hands over a `secret`.
+pub fn verify(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
+    let [text, secret] = ["certificate", "secret"].map(|name| arguments.take::<String>(name));
+    let (text, secret) = text?.zip(secret?).ok_or_else(|| Error::Invalid("give a certificate".into()))?;
+    let options = arguments.options(taken::VERIFY)?;
+    let (name, subject, mut settings) = input.subject(arguments)?;
+    // A flag can be assumed safe only where flags are ignored, and the certificate says whether they are.
+    settings.engine.flags = Flags::Ignore;
+    let subject = subject.assuming(&settings)?.map_err(|cell| Error::Invalid(contradiction(cell)))?;
+    Ok(subject.verify(&name, &text, &options, secret.as_bytes())?.json.into())
 }
 
 /// The file is the reply's bytes, and its value says whether they are text.

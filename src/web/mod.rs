@@ -66,6 +66,8 @@ pub fn answer(request: &[u8], board: &[u8]) -> Reply {
         "explain" => Some(commands::explain),
         "advise" => Some(commands::advise),
         "query" => Some(commands::query),
+        "certifyCount" => Some(commands::certify_count),
+        "verify" => Some(commands::verify),
         "convert" => Some(commands::convert),
         _ => None,
     })

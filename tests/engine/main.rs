@@ -1,6 +1,7 @@
 //! The engine against plain enumeration, against itself on large boards, and through the command.
 
 mod boards;
+mod certified;
 mod command;
 mod estimate;
 mod holes;

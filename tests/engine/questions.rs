@@ -194,6 +194,23 @@ fn weights_pairs_and_polynomials_agree_with_enumeration() {
 }
 
 #[test]
+fn the_certified_counts_of_problems_agree_with_enumeration() {
+    let options = Options::default();
+    for seed in 0..400 {
+        let stated = Stated::random(&mut ChaCha8Rng::seed_from_u64(seed), seed % 3 == 0);
+        let (problem, layouts) = (stated.problem(), stated.layouts());
+        let file = crate::certified::checked(&problem, &options);
+        let with_mine = |cell: usize| layouts.iter().filter(|it| it.0[cell] > 0).count().to_string();
+        assert_eq!(file["layouts"], layouts.len().to_string(), "{stated:?}");
+        assert_eq!(
+            file["with_mine"],
+            serde_json::Value::from_iter((0..stated.own.len()).map(with_mine)),
+            "{stated:?}"
+        );
+    }
+}
+
+#[test]
 fn with_no_room_for_a_count_a_search_lists_every_layout() {
     let (mut options, mut searched) = (Options::default(), 0);
     options.memory_limit = 0;

@@ -6,6 +6,7 @@
 mod board;
 mod cases;
 mod count;
+pub(super) mod counts;
 mod layouts;
 pub(super) mod puzzle;
 mod split;
@@ -211,11 +212,11 @@ impl fmt::Display for Verified {
                 write!(f, "if any layout fits, {forced}; other cells may be forced too")?
             }
         }
-        let notes = [
-            (self.trusts_flags, "flags trusted"),
-            (self.ignores_flags, "flags ignored"),
-            (self.ignores_total, "mine total ignored"),
-        ];
-        notes.iter().filter(|(applies, _)| *applies).try_for_each(|(_, note)| write!(f, " ({note})"))
+        write_notes(f, [self.trusts_flags, self.ignores_flags, self.ignores_total])
     }
+}
+
+fn write_notes(f: &mut fmt::Formatter<'_>, applies: [bool; 3]) -> fmt::Result {
+    let notes = ["flags trusted", "flags ignored", "mine total ignored"];
+    notes.iter().zip(applies).filter(|it| it.1).try_for_each(|(note, _)| write!(f, " ({note})"))
 }

@@ -467,6 +467,12 @@ def certify(
     legend: _Legend | None = None,
     **options: Unpack[_ExplainOptions],
 ) -> dict[str, Any]: ...
+def certify_count(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    **options: Unpack[_ExplainOptions],
+) -> dict[str, Any]: ...
 def verify(
     board: _Board | _Problem,
     certificate: dict[str, Any] | str | PathLike[str],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from html import escape
 from os import PathLike
@@ -230,6 +231,13 @@ class Verification(_Printed):
     def mines(self) -> list[tuple[int, int]]:
         """The cells that it proves to be mines."""
         return [(row, col) for row, col in self.summary.get("mines", [])]
+
+    @property
+    def layouts(self) -> int | None:
+        """The number of layouts that it proves, if it is the valid certificate of a count."""
+        digits = self.summary.get("layouts")
+        # `int` refuses a str of more than 4,300 digits.
+        return None if digits is None else int(Decimal(digits))
 
     def __bool__(self) -> bool:
         return self.status == "valid"

@@ -89,6 +89,18 @@ export function query(board: T.Input, options: T.QueryOptions): unknown {
   return call<T.QueryAnswer>("query", board, options).value;
 }
 
+/** The certificate that `mineproof analyze --certificate` writes. It throws if a limit stops the count. */
+export function certifyCount(board: T.Input, options?: T.EngineOptions): T.CountCertificate {
+  return call<T.CountCertificate>("certifyCount", board, options).value;
+}
+
+/** Checks a certificate or its JSON: the object that `mineproof verify --json` prints. */
+export function verify(board: T.Input, given: object | string, options?: T.VerifyOptions): T.Verification {
+  const certificate = typeof given === "string" ? given : JSON.stringify(given);
+  const all = { ...options, certificate, secret: crypto.getRandomValues(new Uint32Array(8)).join() };
+  return call<T.Verification>("verify", board, all).value;
+}
+
 /** The board in another format. What that loses goes to `onNote`. */
 export function convert(board: T.Board, to: T.BinaryFormat, options?: T.ConvertOptions): Uint8Array;
 export function convert(board: T.Board, to: T.TextFormat, options?: T.ConvertOptions): string;

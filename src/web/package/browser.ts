@@ -7,6 +7,7 @@ import { start } from "./api.js";
 
 export { FLAG, HIDDEN, MINE, SAFE } from "./api.js";
 export { advise, analyze, convert, explain, probabilities, query, solve } from "./api.js";
+export { certifyCount, verify } from "./api.js";
 
 /** The module, gzipped and in Base64. The build fills it in. */
 declare const PACKED_ENGINE: string;

@@ -4,6 +4,7 @@ import { start } from "./api.js";
 
 export { FLAG, HIDDEN, MINE, SAFE } from "./api.js";
 export { advise, analyze, convert, explain, probabilities, query, solve } from "./api.js";
+export { certifyCount, verify } from "./api.js";
 export type * from "./types.js";
 
 /** Makes the functions ready. `source` is the address of `mineproof.wasm`, its bytes, or its compiled module. */

@@ -159,6 +159,8 @@ export type Cells = readonly (Cell | Readonly<Pair> | string)[] | string;
 export type QueryOptions = PlanOptions &
   ({ joint: Cells } | { minesIn: Cells } | { pairs: Cells } | { polynomial: true } | { list: number });
 
+export type VerifyOptions = Omit<EngineOptions, "density" | "flags">;
+
 export interface ConvertOptions extends ReadOptions {
   /** The legend to write with, if it is not `legend`. */
   toLegend?: string;
@@ -402,4 +404,32 @@ export interface Solution extends PuzzleAnswer {
 export interface ProblemExplanation extends PuzzleAnswer {
   steps: (Premises & { cell: string; mines: number; model: string; step: number; uses: string[] | null })[];
   unforced?: { cell: string; layouts: Record<string, number>[] };
+}
+
+export interface CountCertificate {
+  format: "mineproof-count";
+  version: 1;
+  position: { width: number; height: number; topology: string; mines: number | null; rows: string[] } | null;
+  assumes: { flags: boolean; total: boolean } | null;
+  layouts: string;
+  /** By row and column, and null on open cells; or in the order of a problem's cells. */
+  with_mine: (string | null)[][] | string[];
+  joins: [number, number][];
+}
+
+export interface Verification {
+  schema: 1;
+  name: string;
+  status: "valid" | "rejected" | "unchecked";
+  reason?: string;
+  layouts?: string;
+  /** A false count would have passed with a chance of at most 2 to the minus this. */
+  error_bits?: number;
+  verdict?: "consistent" | "inconsistent" | "unknown";
+  complete?: boolean;
+  safe?: Pair[];
+  mines?: Pair[];
+  trusts_flags?: boolean;
+  ignores_flags?: boolean;
+  ignores_total?: boolean;
 }
