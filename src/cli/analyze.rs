@@ -15,13 +15,15 @@ use super::long_run::RunArgs;
 use super::options::OptionArgs;
 use super::progress::Progress;
 use crate::formats::Format;
+use crate::formats::problem::NamedProblem;
 use crate::formats::rules::{Request, WrittenResponse};
 use crate::formats::save::{Content, Destinations, replace};
 use crate::lab::run::Shards;
 use crate::lab::split::{self, SplitEnd};
+use crate::lab::study;
 use crate::render::json;
 use crate::request::options::*;
-use crate::request::{Answer, Style, Subject};
+use crate::request::{Answer, Ending, Style, Subject};
 use crate::{Arithmetic, Options};
 
 /// Find every forced cell and every cell's probability
@@ -34,6 +36,9 @@ pub struct Args {
     /// Print one JSON object a position
     #[arg(long)]
     json: bool,
+    /// Print CSV, with a row for each position: its count, forced cells by model, hardness and time
+    #[arg(long, conflicts_with_all = ["json", "to", "fractions", "dry-run", "split"])]
+    csv: bool,
     /// Answer in minesweepr's response format
     #[arg(long, value_name = "FORMAT", value_parser = ["rules"], conflicts_with_all = ["json", "svg", "html"])]
     to: Option<String>,
@@ -50,6 +55,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> CommandResult {
     let (settings, mut options) = (&args.settings, args.settings.threaded());
+    options.stats |= args.csv;
     settings.note().into_iter().for_each(tell);
     if args.to.is_some() {
         settings.refuse(
@@ -86,7 +92,7 @@ pub fn run(args: Args) -> CommandResult {
     } else {
         args.input.subjects(settings)
     };
-    let (progress, mut printer) = (Progress::start(), Printer::new(args.prints_json()));
+    let (progress, mut printer) = (Progress::start(), Printer::of_rows(args.prints_json(), args.csv));
     answer_in_order(
         items,
         // Forecasts are made one at a time, since each has a share of the clock.
@@ -149,6 +155,7 @@ impl Args {
             (Subject::Problem(_), Some(_)) => {
                 bail!("a problem cannot be answered in minesweepr's format: use --json")
             }
+            (Subject::Rules(request), _) if self.csv => Subject::Problem(NamedProblem::of_rules(&request)?),
             (subject, _) => subject,
         })
     }
@@ -158,7 +165,9 @@ impl Args {
             subject.map_err(Into::into).and_then(|it| self.report(&name, it, &options.after(time_spent)));
         printout.unwrap_or_else(|error| {
             let mut failure = Printout::failure(&name, &error, self.json);
-            if self.answers_rules() {
+            if self.csv {
+                failure.text = study::Row::failed(&name).line();
+            } else if self.answers_rules() {
                 failure.text = json::line(&WrittenResponse::Failed { error: format!("{error:#}") });
             }
             failure
@@ -176,8 +185,14 @@ impl Args {
                 Err(cell) => (Answer::Contradiction(cell), None),
             },
         };
-        let style = self.style(self.settings.timing.then(|| start.elapsed()));
-        let mut printout = Printout::from(answer.written(name, style, options)?);
+        let style = self.style((self.settings.timing || self.csv).then(|| start.elapsed()));
+        let mut printout = if self.csv {
+            let report = answer.report(name, style, options)?;
+            let row = study::Row::of(name, &answer, &report, options);
+            Printout::from((row.line(), if row.is_stopped() { Ending::Stopped } else { report.ending() }))
+        } else {
+            Printout::from(answer.written(name, style, options)?)
+        };
         match certificate {
             Some((path, Ok(certificate))) => replace(path, certificate.to_json())?,
             Some((path, Err(limit))) => {

@@ -76,13 +76,20 @@ pub fn answer_in_order<T, A: Send>(
 pub struct Printer {
     json: bool,
     printed: bool,
+    /// What is yet to be printed before the first answer.
+    header: &'static str,
     /// The worst status so far.
     pub exit: Exit,
 }
 
 impl Printer {
     pub fn new(json: bool) -> Self {
-        Self { json, printed: false, exit: Exit::Done }
+        Self { json, printed: false, header: "", exit: Exit::Done }
+    }
+
+    /// For the answers of `analyze`, which may be rows of CSV.
+    pub fn of_rows(json: bool, csv: bool) -> Self {
+        Self { header: if csv { crate::lab::study::HEADER } else { "" }, ..Self::new(json || csv) }
     }
 
     pub fn print(&mut self, answer: Printout) -> anyhow::Result<()> {
@@ -90,6 +97,7 @@ impl Printer {
         answer.complaint.inspect(|complaint| tell(complaint));
         // Standard output is flushed at each newline, which ends every answer.
         if self.json {
+            out().write_all(std::mem::take(&mut self.header).as_bytes())?;
             out().write_all(answer.text.as_bytes())?;
         } else if !answer.text.is_empty() {
             let gap = if std::mem::replace(&mut self.printed, true) { "\n" } else { "" };

@@ -1,6 +1,7 @@
 //! `mineproof generate`.
 
 use std::collections::HashSet;
+use std::convert::identity;
 use std::fs;
 use std::path::PathBuf;
 
@@ -10,6 +11,7 @@ use clap::builder::ArgPredicate;
 use super::exit::{CommandResult, Exit, tell};
 use super::input::{InputArgs, SubjectItem};
 use super::options::{LimitArgs, OptionArgs};
+use super::simulate::BoardArgs;
 use super::stdout::{boards_out, stop_if_closed};
 use crate::analysis::{Model, Options};
 use crate::board::{Cell, Topology};
@@ -21,8 +23,9 @@ use crate::lab::generate::filter::{self, HardnessFilter, hardness_limits};
 use crate::lab::generate::output::{Output, Rendered};
 use crate::lab::generate::{Family, Generator, Measure, Stall};
 use crate::lab::run::Run;
+use crate::lab::simulate::sweep::Densities;
 use crate::lab::{ProblemSampler, Sampler, Sampling};
-use crate::play::{Board, FirstClick};
+use crate::play::FirstClick;
 use crate::request::options::{THREADS, taken};
 use crate::request::{Settings, Stated, contradiction};
 
@@ -55,9 +58,9 @@ enum Source {
     },
     /// A random share of the safe cells is open, with no flood fill
     Scatter {
-        /// The share of the safe cells that is open [default: 0.3]
-        #[arg(long, value_name = "SHARE")]
-        shown: Option<f64>,
+        /// The share of the safe cells that is open; a list, or FROM:TO:STEP, sweeps it [default: 0.3]
+        #[arg(long, value_name = "SHARE", value_delimiter = ',')]
+        shown: Vec<Densities>,
         #[command(flatten)]
         common: FamilyArgs,
     },
@@ -92,8 +95,8 @@ enum Source {
         #[arg(long, value_name = "N")]
         steps: Option<u64>,
         /// The share of the safe cells that is open at the start [default: 0.3]
-        #[arg(long, value_name = "SHARE")]
-        shown: Option<f64>,
+        #[arg(long, value_name = "SHARE", value_delimiter = ',')]
+        shown: Vec<Densities>,
         #[command(flatten)]
         common: FamilyArgs,
     },
@@ -155,9 +158,8 @@ struct GameArgs {
 // These commands read no board, so `--legend` can only mean the one to write with.
 #[command(mut_arg("to_legend", |arg| arg.visible_alias("legend")))]
 struct FamilyArgs {
-    /// WIDTHxHEIGHTxMINES, beginner, intermediate or expert
-    #[arg(long, default_value = "expert")]
-    board: Board,
+    #[command(flatten)]
+    boards: BoardArgs,
     /// Which cells a clue counts
     #[arg(long, value_enum, default_value_t)]
     topology: Topology,
@@ -186,7 +188,7 @@ struct FamilyArgs {
 
 #[derive(clap::Args)]
 struct BatchArgs {
-    /// How many to make
+    /// How many to make, on each board of a sweep
     #[arg(long, value_name = "N", default_value_t = 1)]
     count: u64,
     /// The number of the first
@@ -212,48 +214,52 @@ struct BatchArgs {
 pub fn run(args: Args) -> CommandResult {
     match args.source {
         Source::Played { stall, flagged, game: GameArgs { first_click, start }, common } => {
-            common.make(Generator {
+            common.make(Family::Played, &[], |usual| Generator {
                 stall,
                 flags: flagged,
                 first_click,
                 start,
-                ..common.generator(Family::Played)
+                ..usual
             })
         }
-        Source::Scatter { shown, common } => {
-            let usual = common.generator(Family::Scatter);
-            common.make(Generator { shown: shown.unwrap_or(usual.shown), ..usual })
-        }
-        Source::Lattice(common) => common.make(common.generator(Family::Lattice)),
+        Source::Scatter { shown, common } => common.make(Family::Scatter, &shown, identity),
+        Source::Lattice(common) => common.make(Family::Lattice, &[], identity),
         Source::NoGuess { steps, game: GameArgs { first_click, start }, common } => {
             ensure!(!common.no_total, "a no-guess board may need its total, so --no-total does not apply");
-            common.make(Generator { steps, first_click, start, ..common.generator(Family::NoGuess) })
+            common.make(Family::NoGuess, &[], |usual| Generator { steps, first_click, start, ..usual })
         }
         Source::Hard { measure, baseline, steps, shown, common } => {
             ensure!(baseline.is_none() || measure == Measure::Error, "--baseline goes with --measure error");
-            let usual = common.generator(Family::Hard);
-            common.make(Generator { measure, baseline, steps, shown: shown.unwrap_or(usual.shown), ..usual })
+            common.make(Family::Hard, &shown, |usual| Generator { measure, baseline, steps, ..usual })
         }
         Source::Puzzle(common) => {
             // A link has no total, so its puzzle must not need one.
-            let total = !common.no_total && common.batch.to != Some(Format::Puzzlink);
-            common.make(Generator { total, ..common.generator(Family::Puzzle) })
+            let is_link = common.batch.to == Some(Format::Puzzlink);
+            common.make(Family::Puzzle, &[], |usual| Generator { total: usual.total && !is_link, ..usual })
         }
-        Source::EdgeCase(common) => common.make(common.generator(Family::EdgeCase)),
-        Source::Impossible(common) => common.make(common.generator(Family::Impossible)),
+        Source::EdgeCase(common) => common.make(Family::EdgeCase, &[], identity),
+        Source::Impossible(common) => common.make(Family::Impossible, &[], identity),
         Source::Layouts { input, batch, settings } => layouts(&input, &batch, &settings),
         Source::Graded { input, filter, settings } => graded(&input, &filter.filter(), &settings),
     }
 }
 
 impl FamilyArgs {
-    fn generator(&self, family: Family) -> Generator {
-        let board = self.board.with_topology(self.topology);
-        Generator { total: !self.no_total, ..Generator::new(family, board, self.batch.seed) }
-    }
-
-    fn make(&self, generator: Generator) -> CommandResult {
-        let layout = self.layout || generator.family == Family::NoGuess;
+    /// Makes the items of every board at every share `shown`. `adapt` gives the family's own options.
+    fn make(
+        &self,
+        family: Family,
+        shown: &[Densities],
+        adapt: impl Fn(Generator) -> Generator,
+    ) -> CommandResult {
+        let (shares, mut generators) = (Vec::from_iter(shown.iter().flat_map(Densities::shares)), Vec::new());
+        for board in self.boards.all()? {
+            let usual = Generator::new(family, board.with_topology(self.topology), self.batch.seed);
+            let usual = adapt(Generator { total: !self.no_total, ..usual });
+            let shares = shares.iter().copied().chain(shares.is_empty().then_some(usual.shown));
+            generators.extend(shares.map(|shown| Generator { shown, ..usual.clone() }));
+        }
+        let layout = self.layout || family == Family::NoGuess;
         // A .mine file cannot say which cells its clues count.
         let for_files = if self.topology == Topology::Square { Format::Mine } else { Format::Jsonl };
         let output = self.batch.output(layout, self.hardness.then(Options::default), for_files)?;
@@ -266,12 +272,16 @@ impl FamilyArgs {
             output.format
         );
         let (limits, filter) = (self.limits.engine.clone(), self.filter.filter());
-        self.batch.write(&output, self.threads, |number| {
+        self.batch.write_each(generators.len(), &output, self.threads, |recipe, number| {
             let limits = limits.start();
             let output =
                 Output { hardness: self.hardness.then(|| hardness_limits(&limits)), ..output.clone() };
-            Ok(match filter.item(&generator, number, self.tries, &limits)? {
-                Ok(item) => Ok(output.render(item)?),
+            Ok(match filter.item(&generators[recipe], number, self.tries, &limits)? {
+                Ok(mut item) => {
+                    item.name
+                        .extend((shares.len() > 1).then(|| format!("-shown{}", generators[recipe].shown)));
+                    Ok(output.render(item)?)
+                }
                 Err(why) => Err(why),
             })
         })
@@ -304,10 +314,23 @@ impl BatchArgs {
         threads: Option<usize>,
         make: impl Fn(u64) -> anyhow::Result<Result<Rendered, String>> + Sync,
     ) -> CommandResult {
+        self.write_each(1, output, threads, |_, number| make(number))
+    }
+
+    /// The same for each of several recipes in turn.
+    fn write_each(
+        &self,
+        recipes: usize,
+        output: &Output,
+        threads: Option<usize>,
+        make: impl Fn(usize, u64) -> anyhow::Result<Result<Rendered, String>> + Sync,
+    ) -> CommandResult {
+        let items = self.count.checked_mul(recipes as u64).context("the sweep has too many items")?;
+        output.check(items)?;
         let (mut exit, mut told) = (Exit::Done, HashSet::new());
         // With a folder nothing is printed, so even a binary format may run at a terminal.
         let mut stream = boards_out(if output.folder.is_some() { Format::Jsonl } else { output.format })?;
-        let work = |(): &mut (), turn| make(self.skip + turn);
+        let work = |(): &mut (), turn: u64| make((turn / self.count) as usize, self.skip + turn % self.count);
         let emit = |_, made: Result<Rendered, String>| {
             exit = exit.max(match made {
                 Ok(rendered) => {
@@ -320,7 +343,7 @@ impl BatchArgs {
             });
             Ok(stop_if_closed(exit)?)
         };
-        Run::new("generate", &(), self.count)?.threads(threads).progress("positions").execute(
+        Run::new("generate", &(), items)?.threads(threads).progress("positions").execute(
             || Ok(()),
             work,
             emit,

@@ -1,8 +1,9 @@
 //! `mineproof merge`.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 
 use super::analyze;
 use super::exit::CommandResult;
@@ -17,7 +18,7 @@ use crate::lab::{simulate, split};
 /// Missing, repeated, unfinished and mismatched shards are refused.
 #[derive(clap::Args)]
 pub struct Args {
-    /// One journal for each shard, in any order
+    /// One journal for each shard, in any order; or a folder, for all the journals in it
     #[arg(value_name = "JOURNAL", required = true)]
     journals: Vec<PathBuf>,
     #[command(flatten)]
@@ -28,8 +29,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    args.output.check(Destinations::sparing(&args.journals))?.claim(Content::Report, &args.report)?;
-    let shards = Shards::open(&args.journals)?;
+    let journals =
+        args.journals.iter().map(|it| journals_at(it)).collect::<anyhow::Result<Vec<_>>>()?.concat();
+    args.output.check(Destinations::sparing(&journals))?.claim(Content::Report, &args.report)?;
+    let shards = Shards::open(&journals)?;
     match shards.command() {
         other
             if other != simulate::COMMAND
@@ -38,16 +41,34 @@ pub fn run(args: Args) -> CommandResult {
         {
             bail!("--timing, --record and --failures are for the journals of `simulate`")
         }
+        other if other != simulate::COMMAND && args.output.errors => {
+            bail!("--errors is for the journals of `simulate`")
+        }
         bench::COMMAND => super::bench::merge(&shards, args.output, args.report),
         _ if args.report.is_some() => bail!("--html (or --report) is for the journals of `bench`"),
         simulate::COMMAND => super::simulate::merge(&shards, &args.output),
         analyze::long::COMMAND | split::COMMAND
             if args.output.csv.is_some() || args.output.plot.is_some() =>
         {
-            bail!("these are journals of `analyze`, and --csv and --plot apply only to simulations")
+            bail!(
+                "these are journals of `analyze`, which print CSV if the shards ran with --csv; here, --csv and --plot apply only to simulations"
+            )
         }
         analyze::long::COMMAND => analyze::long::merge(&shards, args.output.json),
         split::COMMAND => analyze::merge_split(&shards, args.output.json),
         other => bail!("this release cannot merge the journals of `{other}`"),
     }
+}
+
+/// A folder's journals are known by their content, so logs and results may lie beside them.
+fn journals_at(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let listed = fs::read_dir(path).and_then(|all| all.map(|it| Ok(it?.path())).collect());
+    let mut files: Vec<PathBuf> = listed.with_context(|| path.display().to_string())?;
+    files.retain(|file| file.is_file() && Content::of(file) == Some(Content::Journal));
+    files.sort();
+    ensure!(!files.is_empty(), "{} holds no journal", path.display());
+    Ok(files)
 }

@@ -36,15 +36,8 @@ use crate::request::options::seconds;
   mineproof simulate --board beginner --solver 'python3 agent.py' --record games.jsonl
   mineproof simulate --size 20x20,40x40 --density 0.1:0.3:0.01 --csv sweep.csv --plot sweep.svg")]
 pub struct Args {
-    /// WIDTHxHEIGHTxMINES, beginner, intermediate or expert; several may be given [default: expert]
-    #[arg(long, value_delimiter = ',', conflicts_with_all = ["size", "density"])]
-    board: Vec<Board>,
-    /// Sweep over these sizes, such as 20x20,40x40
-    #[arg(long, value_name = "WxH", value_delimiter = ',', value_parser = sweep::size, requires = "density")]
-    size: Vec<Grid>,
-    /// Sweep over these shares of mines: a list such as 0.1,0.2, or FROM:TO:STEP
-    #[arg(long, value_delimiter = ',', requires = "size")]
-    density: Vec<Densities>,
+    #[command(flatten)]
+    boards: BoardArgs,
     /// Which cells a clue counts
     #[arg(long, value_enum, default_value_t)]
     topology: Topology,
@@ -91,6 +84,20 @@ pub struct Args {
     run: RunArgs,
 }
 
+// One board or a sweep of them; `generate` takes the same flags.
+#[derive(clap::Args)]
+pub struct BoardArgs {
+    /// WIDTHxHEIGHTxMINES, beginner, intermediate or expert; several may be given [default: expert]
+    #[arg(long, value_delimiter = ',', conflicts_with_all = ["size", "density"])]
+    board: Vec<Board>,
+    /// Sweep over these sizes, such as 20x20,40x40
+    #[arg(long, value_name = "WxH", value_delimiter = ',', value_parser = sweep::size, requires = "density")]
+    size: Vec<Grid>,
+    /// Sweep over these shares of mines: a list such as 0.1,0.2, or FROM:TO:STEP
+    #[arg(long, value_delimiter = ',', requires = "size")]
+    density: Vec<Densities>,
+}
+
 // How the reports are written; `merge` takes the same flags.
 #[derive(Default, clap::Args)]
 pub struct OutputArgs {
@@ -112,17 +119,31 @@ pub struct OutputArgs {
     /// Report the time spent playing
     #[arg(long, help_heading = "Output")]
     pub timing: bool,
+    /// Add the standard error of each mean of a simulation to the table and the CSV; JSON always has them
+    #[arg(long, help_heading = "Output")]
+    pub errors: bool,
+}
+
+impl BoardArgs {
+    pub fn all(&self) -> Result<Vec<Board>> {
+        match (&self.board[..], &self.size[..]) {
+            ([], []) => Ok(vec!["expert".parse()?]),
+            ([], sizes) => sweep::boards(sizes, &self.density),
+            (boards, _) => Ok(boards.to_vec()),
+        }
+    }
 }
 
 pub fn run(args: Args) -> CommandResult {
     if args.effort.is_some() && args.policy != Strategy::Best {
         bail!("--effort goes with --policy best");
     }
-    let boards = match (&args.board[..], &args.size[..]) {
-        ([], []) => vec!["expert".parse()?],
-        ([], sizes) => sweep::boards(sizes, &args.density)?,
-        (boards, _) => boards.to_vec(),
-    };
+    ensure!(
+        !args.cores || !matches!(args.policy, Strategy::Single | Strategy::Subset),
+        "--policy {} counts nothing, so it has no --cores",
+        args.policy
+    );
+    let boards = args.boards.all()?;
     let rules = |board: Board| Rules::new(board.with_topology(args.topology), args.first_click, args.start);
     let boards = boards.into_iter().map(rules).collect::<Result<_>>()?;
     let mut simulation = Simulation::new(boards, args.policy, args.games, args.seed);
@@ -205,7 +226,9 @@ impl OutputArgs {
         let recorded = listener.record.map_or(Ok(()), Draft::commit).map_err(Into::into);
         let saved = self.failures.as_ref().map(|folder| save_failures(reports, folder));
         let printed = self.print(reports);
-        let table = self.csv_file().map(|path| Ok(save::replace(path, csv::table(reports, self.timing)?)?));
+        let table = self
+            .csv_file()
+            .map(|path| Ok(save::replace(path, csv::table(reports, self.timing, self.errors)?)?));
         let plot = self.plot.as_ref().map(|path| Ok(save::replace(path, chart::svg(reports)?)?));
         table
             .into_iter()
@@ -235,13 +258,13 @@ impl OutputArgs {
     fn print(&self, reports: &[Report]) -> anyhow::Result<()> {
         let mut out = stdout::out();
         if self.prints_csv() {
-            out.write_all(&csv::table(reports, self.timing)?)?;
+            out.write_all(&csv::table(reports, self.timing, self.errors)?)?;
         } else if self.json {
             for report in reports {
                 writeln!(out, "{}", serde_json::to_string(&report.json(self.timing))?)?;
             }
         } else {
-            text::write(&mut out, reports, self.timing)?;
+            text::write(&mut out, reports, self.timing, self.errors)?;
         }
         Ok(out.flush()?)
     }

@@ -13,6 +13,8 @@ pub mod simulate;
 pub(crate) mod solver;
 #[cfg(feature = "cli")]
 pub(crate) mod split;
+#[cfg(feature = "cli")]
+pub(crate) mod study;
 pub(crate) mod suite;
 mod text_table;
 

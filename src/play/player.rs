@@ -1,5 +1,6 @@
 //! Playing a game out: all that logic allows, and a policy's guess when it runs out.
 
+use super::policy::any_hidden;
 use super::referee::analyse_dealt;
 use super::{Dice, Game, LocalRules, Policy, Rules, State};
 use crate::Arithmetic;
@@ -118,10 +119,14 @@ impl Player {
                 State::Lost => break Ending::Lost,
                 State::Playing => {}
             }
-            if self.game.click_obvious(spectator.local_rules()) {
+            if self.game.click_obvious(self.policy.only_rules().unwrap_or(spectator.local_rules())) {
                 if self.game.state() == State::Lost {
                     return Err(Error::Internal("a cell that was proved safe is a mine".into()));
                 }
+            } else if self.policy.only_rules().is_some() {
+                let Some(cell) = any_hidden(self.game.position(), dice) else { break Ending::GaveUp };
+                guesses += 1;
+                self.game.open(cell)?;
             } else {
                 let analysis = match self.count(spectator)? {
                     Ok(Some(analysis)) => analysis,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::tuning::Best;
-use super::{Dice, Effort};
+use super::{Dice, Effort, LocalRules};
 use crate::analysis::Analysis;
 use crate::board::{Cell, Position, Tile};
 use crate::error::Result;
@@ -21,6 +21,12 @@ pub trait Policy {
     /// # Errors
     /// An error ends the whole run.
     fn guess(&mut self, position: &Position, analysis: &Analysis, dice: &mut Dice) -> Result<Option<Cell>>;
+
+    /// For a baseline: the only rules that it knows. The player then counts nothing, and guesses at random.
+    #[doc(hidden)]
+    fn only_rules(&self) -> Option<LocalRules> {
+        None
+    }
 }
 
 /// The built-in policies.
@@ -37,6 +43,10 @@ pub enum Strategy {
     Safest,
     /// Search endgames exactly, and look ahead elsewhere
     Best,
+    /// A baseline that knows only single clues, and guesses at random when they are stuck
+    Single,
+    /// The same, but it also subtracts a clue from one that has all its hidden cells
+    Subset,
 }
 
 impl Strategy {
@@ -51,6 +61,8 @@ impl Strategy {
             Self::Logic => Box::new(Logic),
             Self::Safest => Box::new(Safest::default()),
             Self::Best => Best::new(effort.into()).into_policy(),
+            Self::Single => Box::new(Baseline(LocalRules::SingleClues)),
+            Self::Subset => Box::new(Baseline(LocalRules::Subsets)),
         }
     }
 }
@@ -61,6 +73,24 @@ impl Policy for Logic {
     fn guess(&mut self, _: &Position, _: &Analysis, _: &mut Dice) -> Result<Option<Cell>> {
         Ok(None)
     }
+}
+
+struct Baseline(LocalRules);
+
+impl Policy for Baseline {
+    fn guess(&mut self, position: &Position, _: &Analysis, dice: &mut Dice) -> Result<Option<Cell>> {
+        Ok(any_hidden(position, dice))
+    }
+
+    fn only_rules(&self) -> Option<LocalRules> {
+        Some(self.0)
+    }
+}
+
+pub(super) fn any_hidden(position: &Position, dice: &mut Dice) -> Option<Cell> {
+    let hidden =
+        Vec::from_iter((0..position.tiles().len()).filter(|&it| position.tiles()[it] == Tile::Hidden));
+    dice.pick(&hidden).map(|index| position.grid().cell(index))
 }
 
 #[derive(Default)]

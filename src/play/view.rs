@@ -9,8 +9,10 @@ use crate::play::Board;
 
 /// How hard to look for a safe cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum LocalRules {
+pub enum LocalRules {
     SingleClues,
+    /// Pairs too, but only those in which one clue has all the hidden cells of the other.
+    Subsets,
     Pairs,
 }
 
@@ -152,10 +154,10 @@ impl View {
                 if hidden > 0 {
                     self.conclude_around(clue, None, wanted > 0);
                 }
-            } else if local_rules == LocalRules::Pairs {
+            } else if local_rules != LocalRules::SingleClues {
                 let clue = self.changed.pop()?;
                 self.counts[clue].changed = false;
-                self.compare(clue);
+                self.compare(clue, local_rules == LocalRules::Subsets);
             } else {
                 return None;
             }
@@ -195,7 +197,7 @@ impl View {
 
     /// If one clue wants more than another by all the cells that it alone has, those cells are mines, and
     /// the cells that the other alone has are safe.
-    fn compare(&mut self, clue: usize) {
+    fn compare(&mut self, clue: usize, only_subsets: bool) {
         if !self.counts[clue].is_live_clue() {
             return;
         }
@@ -215,7 +217,11 @@ impl View {
             let shared = std::mem::take(&mut self.counts[other].shared);
             for (rich, poor) in [(clue, other), (other, clue)] {
                 let (a, b) = (self.counts[rich], self.counts[poor]);
-                if a.wanted == b.wanted + (a.hidden - shared) && a.hidden + b.hidden > 2 * shared {
+                let may_compare = !only_subsets || a.hidden.min(b.hidden) == shared;
+                if a.wanted == b.wanted + (a.hidden - shared)
+                    && a.hidden + b.hidden > 2 * shared
+                    && may_compare
+                {
                     found = Some((rich, poor));
                 }
             }

@@ -1,9 +1,10 @@
 //! Certifying a subject's count, and checking a certificate of either kind, on every face.
 
-use super::{Stated, Subject, Whole};
+use super::{Stated, Subject};
 use crate::Options;
 use crate::error::{Error, Result};
 use crate::proof::{self, Certificate, CountCertificate, Counted, PuzzleCertificate};
+use crate::render::puzzle::Whole;
 use crate::render::verification::VerificationReport;
 #[cfg(feature = "cli")]
 use crate::{Arithmetic, Limit, analysis::conclude, request::Answer};

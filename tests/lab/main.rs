@@ -11,6 +11,7 @@ mod oracle;
 mod sampling;
 mod simulate;
 mod split;
+mod study;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -54,7 +54,7 @@ pub fn run(args: &Args, options: &Options) -> CommandResult {
         }
         count += 1;
     }
-    let mut printer = Printer::new(args.prints_json());
+    let mut printer = Printer::of_rows(args.prints_json(), args.csv);
     let now = RecordedLimits {
         time_limit: options.time_limit.map(|limit| limit.as_nanos() as f64 / 1e9),
         memory_limit: options.memory_limit >> 20,
@@ -100,6 +100,7 @@ fn parameters(args: &Args, limits: RecordedLimits, inputs: Fingerprint) -> Value
         "timing": settings.timing,
         "estimate": settings.changed(ESTIMATE).map(|_| engine.estimate.to_string()),
         "estimate_error": settings.is_given(ESTIMATE_ERROR).then_some(engine.estimate_error),
+        "csv": args.csv.then_some(true),
         "stats": engine.stats.then_some(true),
     })
 }
@@ -108,7 +109,7 @@ fn parameters(args: &Args, limits: RecordedLimits, inputs: Fingerprint) -> Value
 pub fn merge(shards: &Shards, wants_json: bool) -> CommandResult {
     let json = shards.parameters::<Value>()?["json"] == true;
     ensure!(json || !wants_json, "these journals hold text: for JSON, run the shards with --json");
-    let mut printer = Printer::new(json);
+    let mut printer = Printer::of_rows(json, shards.parameters::<Value>()?["csv"] == true);
     shards.replay(|_, answer| printer.print(answer))?;
     Ok(printer.exit)
 }

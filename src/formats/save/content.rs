@@ -55,7 +55,7 @@ const MARKS: &[(&[&str], Content)] = &[
 
 impl Content {
     /// The kind of the file at `path`, if there is one and it is of a known kind.
-    pub(super) fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         let mut bytes = Vec::new();
         File::open(path).ok()?.take(START_BYTES).read_to_end(&mut bytes).ok().filter(|&size| size > 0)?;
         if image::guess_format(&bytes).is_ok() && std::str::from_utf8(&bytes).is_err() {

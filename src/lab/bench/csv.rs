@@ -16,7 +16,7 @@ pub fn table(results: &Results) -> io::Result<Vec<u8>> {
 }
 
 /// A spreadsheet would run text that starts like a formula, and a terminal would obey its control codes.
-fn inert(text: &str) -> String {
+pub(crate) fn inert(text: &str) -> String {
     let text = printable(text);
     if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

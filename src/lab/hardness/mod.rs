@@ -65,7 +65,7 @@ impl ByModel {
         }
     }
 
-    fn of(analysis: &Analysis) -> Self {
+    pub(crate) fn of(analysis: &Analysis) -> Self {
         let count = |model| analysis.forced().iter().filter(|forced| forced.model == model).count();
         Self {
             one: count(Model::One),

@@ -57,10 +57,13 @@ struct CsvRow {
     timed_out: Option<u64>,
 }
 
-pub fn table(reports: &[Report], timing: bool) -> csv::Result<Vec<u8>> {
+pub fn table(reports: &[Report], timing: bool, errors: bool) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for report in reports {
-        writer.serialize(row(report, timing))?;
+        match errors {
+            true => writer.serialize((row(report, timing), report.standard_errors()))?,
+            false => writer.serialize(row(report, timing))?,
+        }
     }
     Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }

@@ -75,6 +75,18 @@ impl Report {
         self.cores.then_some(self.tally.core_max)
     }
 
+    pub(super) fn standard_errors(&self) -> StandardErrors {
+        let (tally, mines) = (self.tally, self.rules.board().mines().max(1) as f64);
+        let of_mean = |sum: u64, at: usize| tally.standard_error(sum, tally.squares?[at]);
+        StandardErrors {
+            win_rate_se: tally.standard_error(tally.wins, tally.wins),
+            no_guess_rate_se: tally.standard_error(tally.no_guess_wins, tally.no_guess_wins),
+            guesses_per_game_se: of_mean(tally.guesses, 0),
+            mines_found_se: of_mean(tally.mines_found, 1).map(|error| error / mines),
+            mean_core_se: of_mean(tally.core_sum, 2).filter(|_| self.cores),
+        }
+    }
+
     pub(super) fn elapsed_ms(&self) -> f64 {
         self.elapsed.as_micros() as f64 / 1e3
     }
@@ -102,6 +114,7 @@ impl Report {
             mines_found: self.mines_found(),
             mean_core: self.mean_core(),
             max_core: self.max_core(),
+            errors: self.standard_errors(),
             elapsed_ms: timing.then(|| self.elapsed_ms()),
             refereed: self.scorecard().map(|Scorecard { counts, paired, smallest, faults }| RefereedJson {
                 counts,
@@ -120,6 +133,16 @@ impl Report {
             }),
         }
     }
+}
+
+/// Each is that of the mean whose name it has. There is none for fewer than two games.
+#[derive(Serialize)]
+pub(super) struct StandardErrors {
+    pub win_rate_se: Option<f64>,
+    pub no_guess_rate_se: Option<f64>,
+    pub guesses_per_game_se: Option<f64>,
+    pub mines_found_se: Option<f64>,
+    pub mean_core_se: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -151,6 +174,8 @@ struct SimulationJson<'a> {
     mean_core: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_core: Option<u64>,
+    #[serde(flatten)]
+    errors: StandardErrors,
     #[serde(skip_serializing_if = "Option::is_none")]
     elapsed_ms: Option<f64>,
     #[serde(flatten)]

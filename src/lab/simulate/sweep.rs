@@ -25,6 +25,12 @@ pub fn size(text: &str) -> Result<Grid> {
 #[derive(Debug, Clone)]
 pub struct Densities(Vec<u64>);
 
+impl Densities {
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|&billionths| billionths as f64 / ONE as f64)
+    }
+}
+
 impl FromStr for Densities {
     type Err = Error;
 

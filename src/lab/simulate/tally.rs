@@ -35,6 +35,9 @@ pub struct Tally {
     pub core_sum: u64,
     /// The largest core of any game, if cores are measured.
     pub core_max: u64,
+    /// The sums of the squares of each game's guesses, mines found and core. The journals of some releases lack them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) squares: Option<[u64; 3]>,
 }
 
 impl Tally {
@@ -52,6 +55,13 @@ impl Tally {
         [wilson(wins, self.games)[0], wilson(wins + self.unfinished, self.games)[1]]
     }
 
+    /// The standard error of the mean over games of something with this sum and this sum of squares.
+    pub(super) fn standard_error(&self, sum: u64, squares: u64) -> Option<f64> {
+        let games = u128::from(self.games);
+        let spread = (games * u128::from(squares)).checked_sub(u128::from(sum).pow(2))?;
+        (games > 1).then(|| (spread as f64 / (games - 1) as f64).sqrt() / games as f64)
+    }
+
     pub(super) fn record(&mut self, outcome: Outcome, largest_core: usize) {
         let won = outcome.ending == Ending::Won;
         self.add(&Self {
@@ -63,10 +73,20 @@ impl Tally {
             mines_found: outcome.mines_found as u64,
             core_sum: largest_core as u64,
             core_max: largest_core as u64,
+            squares: Some(
+                [outcome.guesses, outcome.mines_found as u64, largest_core as u64].map(|it| it * it),
+            ),
         });
     }
 
     pub(super) fn add(&mut self, other: &Self) {
+        let sum = |[a, b, c]: [u64; 3], [d, e, f]: [u64; 3]| {
+            Some([a.checked_add(d)?, b.checked_add(e)?, c.checked_add(f)?])
+        };
+        self.squares = match self.games {
+            0 => other.squares,
+            _ => self.squares.zip(other.squares).and_then(|(ours, theirs)| sum(ours, theirs)),
+        };
         self.games += other.games;
         self.wins += other.wins;
         self.no_guess_wins += other.no_guess_wins;

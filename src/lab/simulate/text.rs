@@ -8,7 +8,7 @@ use crate::board::Topology;
 use crate::lab::text_table::text_table;
 use crate::render::terminal::printable;
 
-pub fn write(out: &mut impl Write, reports: &[Report], timing: bool) -> io::Result<()> {
+pub fn write(out: &mut impl Write, reports: &[Report], timing: bool, errors: bool) -> io::Result<()> {
     let Some(first) = reports.first() else { return Ok(()) };
     writeln!(out, "{}\n", title(first))?;
     let mut columns = vec![
@@ -21,8 +21,22 @@ pub fn write(out: &mut impl Write, reports: &[Report], timing: bool) -> io::Resu
         column("guesses", reports, |report| Some(format!("{:.3}", report.per_game(report.tally.guesses)?))),
         column("mines found", reports, |report| Some(format!("{:.3}%", report.mines_found()? * 100.0))),
     ];
+    if errors {
+        let shown = |error: Option<f64>, scale: f64, unit: &str| Some(format!("{:.3}{unit}", error? * scale));
+        let all = [
+            column("+/-", reports, |it| shown(it.standard_errors().no_guess_rate_se, 100.0, "%")),
+            column("+/-", reports, |it| shown(it.standard_errors().guesses_per_game_se, 1.0, "")),
+            column("+/-", reports, |it| shown(it.standard_errors().mines_found_se, 100.0, "%")),
+        ];
+        // Each goes after its mean, and those are the last three columns.
+        all.into_iter()
+            .zip([2, 1, 0])
+            .for_each(|(error, after)| columns.insert(columns.len() - after, error));
+    }
     if first.cores {
         columns.push(column("largest core", reports, |report| Some(format!("{:.2}", report.mean_core()?))));
+        let error = |report: &Report| Some(format!("{:.2}", report.standard_errors().mean_core_se?));
+        columns.extend(errors.then(|| column("+/-", reports, error)));
     }
     if reports.iter().any(|report| report.tally.unfinished > 0) {
         columns.push(column("unfinished", reports, |report| Some(report.tally.unfinished.to_string())));
