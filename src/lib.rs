@@ -60,8 +60,8 @@ pub mod web;
 mod wording;
 
 pub use analysis::{
-    Analysis, Assumption, CellIndex, Compiled, Conflict, Distribution, Estimation, Expected, Flags, Forced,
-    LayoutList, Model, Options, Pairs, ProblemConflict, Scope, Stats, Status, analyze,
+    Analysis, Assumption, CellIndex, Compiled, Conflict, Distribution, Estimate, Estimation, Expected, Flags,
+    Forced, LayoutList, Model, Options, Pairs, ProblemConflict, Scope, Stats, Status, analyze,
 };
 pub use board::{Cell, Grid, Layout, MAX_CELLS, MAX_SIDE, Position, Tile, Topology};
 pub use budget::{Limit, Monitor};

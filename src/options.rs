@@ -89,8 +89,8 @@ pub struct Options {
     pub stats: bool,
     /// Whether `auto` stays exact for as long as it does for a question.
     pub(crate) prefers_exact: bool,
-    /// Whether a search can stand in for the count, so that one that is sure to fail is not tried.
-    pub(crate) can_search: bool,
+    /// Whether a search or an estimate can stand in for the count, so that one that is sure to fail is not tried.
+    pub(crate) has_fallback: bool,
     /// When the clock started, if it has.
     pub(crate) started: Option<Instant>,
 }
@@ -163,7 +163,7 @@ impl Default for Options {
             monitor: None,
             stats: false,
             prefers_exact: false,
-            can_search: false,
+            has_fallback: false,
             started: None,
         }
     }

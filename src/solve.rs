@@ -137,7 +137,7 @@ impl Solver {
         self.sketch(problem, options, context)?;
         // Where an estimate or a search can use the time, none goes into refining a plan that is sure to fail.
         limit_on(self.counter.plan.cost, options)
-            .filter(|_| can_estimate || options.can_search)
+            .filter(|_| can_estimate || options.has_fallback)
             .map_or(Ok(()), Err)?;
         self.counter.refine(MOST_MOVES, context)?;
         self.is_planned = true;

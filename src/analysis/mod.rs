@@ -2,6 +2,7 @@
 
 mod compiled;
 mod conflict;
+mod estimated;
 mod pairs;
 mod questions;
 mod result;
@@ -10,6 +11,7 @@ mod sweep;
 
 pub use compiled::{CellIndex, Compiled, ProblemConflict};
 pub use conflict::Conflict;
+pub use estimated::Estimate;
 pub use pairs::Pairs;
 pub use questions::{Assumption, Distribution, LayoutList};
 pub use result::{Analysis, Forced, Model, Status};

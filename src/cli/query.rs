@@ -10,7 +10,7 @@ use super::input::{InputArgs, SubjectItem};
 use super::options::OptionArgs;
 use crate::formats::save::{Content, Destinations, replace};
 use crate::render::svg;
-use crate::request::options::{THREADS, taken};
+use crate::request::options::{DRY_RUN, THREADS, taken};
 use crate::request::{Question, Subject};
 
 /// Ask about several cells at once, or list the layouts, perhaps under assumptions
@@ -38,13 +38,13 @@ pub struct Args {
     #[arg(long, value_name = "N", group = "question")]
     list: Option<usize>,
     /// With --pairs, draw how every cell of one position is correlated with the first of CELLS
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["joint", "mines_in", "polynomial", "list"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["joint", "mines_in", "polynomial", "list", "estimate", "dry-run"])]
     svg: Option<PathBuf>,
     /// Print one JSON object a position
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    settings: OptionArgs<{ taken::QUERY | THREADS }>,
+    settings: OptionArgs<{ taken::QUERY | taken::ESTIMATING | DRY_RUN | THREADS }>,
 }
 
 pub fn run(args: Args) -> CommandResult {

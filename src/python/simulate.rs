@@ -103,7 +103,7 @@ pub fn run_simulation<'py>(
         })?,
     }?;
     let mut words = Vec::new();
-    text::write(&mut words, &reports, false)?;
+    text::write(&mut words, &reports, false, false)?;
     let report = &reports[0];
     if report.unfinished() > 0 {
         board::warn(

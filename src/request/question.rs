@@ -1,13 +1,15 @@
 //! What `query` does with a subject, on every face.
 
-use super::options::STATS;
+use std::collections::BTreeMap;
+
+use super::options::{ESTIMATE, STATS};
 use super::report::{CellName, Layout, Outcome, Term};
-use super::{Ending, Labels, Report, Settings, Stated, Subject};
+use super::{Ending, Labels, Report, Settings, Stated, Style, Subject};
 use crate::board::layout_rows;
 use crate::error::{Error, Result};
 use crate::formats::problem::ByName;
 use crate::render::{decimal, fraction, json};
-use crate::{Arithmetic, Compiled, Distribution, Limit, Options, Problem};
+use crate::{Arithmetic, Compiled, Distribution, Estimation, Grid, Limit, Options, Position, Problem};
 
 /// Cells are written as words between spaces: names, or `ROW,COL` and rectangles such as `3,3:4,5`.
 #[derive(Debug, Clone)]
@@ -35,7 +37,87 @@ impl Question {
         options: &Options,
         as_json: bool,
     ) -> Result<(String, Ending)> {
-        self.answer_and((name, subject), settings, options, as_json, |_, _| Ok(Ok(())))
+        if settings.dry_run {
+            let style = Style { json: as_json, ..Style::default() };
+            return subject.analyze(settings, options)?.written(name, style, options);
+        }
+        if let Self::List(_) | Self::Polynomial = self {
+            settings.refuse(ESTIMATE, "a list or a polynomial takes")?;
+        }
+        let count = |subject, options: &Options| {
+            self.answer_and((name, subject), settings, options, as_json, |_, _| Ok(Ok(())))
+        };
+        let (Subject::Board(position), false) = (&subject, options.estimate == Estimation::Never) else {
+            return count(subject, options);
+        };
+        let options = &options.start();
+        if options.estimate == Estimation::IfNeeded {
+            let counted = count(subject.clone(), &Options { has_fallback: true, ..options.until(0.5) })?;
+            if counted.1 != Ending::Stopped {
+                return Ok(counted);
+            }
+        }
+        self.estimate(name, settings.assumed(position.clone())?.ok(), position.grid(), options, as_json)
+    }
+
+    /// `position` has the assumptions written on it, unless they contradict its tiles.
+    fn estimate(
+        &self,
+        name: &str,
+        position: Option<Position>,
+        grid: Grid,
+        options: &Options,
+        as_json: bool,
+    ) -> Result<(String, Ending)> {
+        let mut cells =
+            Vec::from_iter(self.cells(Labels::Grid(grid))?.into_iter().map(|cell| grid.cell(cell)));
+        let mut report = Report { given: Some(None), ..Report::new(name) };
+        let names = cells.iter().map(|cell| CellName::OnGrid([cell.row, cell.col])).collect();
+        fn row<T>((mines, probability): (T, f64)) -> Outcome<T> {
+            Outcome { mines, fraction: None, probability }
+        }
+        // Whether any layout fits, the error, and the limit on it.
+        let found = match (self, position) {
+            (_, None) => Ok((false, 0.0, None)),
+            (Self::Pairs(_), Some(position)) => position.estimate_pairs(&cells, options)?.map(|it| {
+                (report.cells, report.both) = (Some(names), Some(it.value.clone()));
+                (!it.value.is_empty(), it.error, it.limit)
+            }),
+            (Self::Joint(_), Some(position)) => position.estimate_joint(&cells, options)?.map(|it| {
+                (report.cells, report.joint) =
+                    (Some(names), Some(it.value.iter().cloned().map(row).collect()));
+                (!it.value.is_empty(), it.error, it.limit)
+            }),
+            (_, Some(position)) => {
+                cells.sort_unstable();
+                cells.dedup();
+                position.estimate_joint(&cells, options)?.map(|it| {
+                    let mut sums = BTreeMap::<usize, f64>::new();
+                    for (mines, chance) in &it.value {
+                        *sums.entry(mines.iter().map(|&it| usize::from(it)).sum()).or_default() += chance;
+                    }
+                    report.mines_in = Some(sums.into_iter().map(row).collect());
+                    (!it.value.is_empty(), it.error, it.limit)
+                })
+            }
+        };
+        let remark = match found {
+            Ok((true, error, limit)) => {
+                (report.status, report.arithmetic) = (Some("estimated"), Some(Some("estimate")));
+                (report.estimated_error, report.limit) = (Some(error), limit);
+                None
+            }
+            Ok(_) => {
+                report = Report {
+                    status: Some("inconsistent"),
+                    given: Some(Some("0".into())),
+                    ..Report::new(name)
+                };
+                Some(NO_LAYOUT.to_owned())
+            }
+            Err(limit) => Some(report.stopped(limit)),
+        };
+        Ok(report.as_answer(remark, None, as_json))
     }
 
     /// The same, with more that is done with the count and the cells, once there is an answer.
@@ -58,7 +140,7 @@ impl Question {
         let is_shown = matches!(self, Self::List(_)) || !assumptions.is_empty();
         let mut counting = if is_shown { options.for_questions() } else { options.clone() };
         if let Self::List(_) = self {
-            counting = Options { can_search: true, ..counting.until(COUNTING_SHARE) };
+            counting = Options { has_fallback: true, ..counting.until(COUNTING_SHARE) };
         }
         let mut compiled = subject.compile(&counting)?.asking_in(options.arithmetic);
         let mut assumed =
@@ -80,20 +162,11 @@ impl Question {
                 _ => NO_LAYOUT.to_owned(),
             })
         } else if let Err(limit) = found {
-            report.stop(limit);
-            Some(format!("{limit} stopped the question"))
+            Some(report.stopped(limit))
         } else {
             None
         };
-        let text = match remark {
-            _ if as_json => json::line(&report),
-            Some(remark) => format!("{}: {remark}\n{}", report.title(), report.footer()),
-            None => {
-                report.question_text(assumed.and_then(|it| Some(it.given_probability().ok()?.0)))
-                    + &report.footer()
-            }
-        };
-        Ok((text, report.ending()))
+        Ok(report.as_answer(remark, assumed.and_then(|it| Some(it.given_probability().ok()?.0)), as_json))
     }
 
     fn cells(&self, labels: Labels) -> Result<Vec<usize>> {
@@ -192,17 +265,27 @@ fn polynomial(
             (report.arithmetic, report.polynomial) = (Some(Some("exact")), Some(terms));
             None
         }
-        Err(limit) => {
-            report.stop(limit);
-            Some(format!("{limit} stopped the question"))
-        }
+        Err(limit) => Some(report.stopped(limit)),
     };
-    let text = match remark {
-        _ if as_json => json::line(&report),
-        Some(remark) => format!("{}: {remark}\n", report.title()),
-        None => report.question_text(None),
-    };
-    Ok((text, report.ending()))
+    Ok(report.as_answer(remark, None, as_json))
+}
+
+impl Report<'_> {
+    /// Notes a limit, and gives the remark on it.
+    fn stopped(&mut self, limit: Limit) -> String {
+        self.stop(limit);
+        format!("{limit} stopped the question")
+    }
+
+    /// A `remark` stands in for a table that there is not. `given` is the probability of the assumptions.
+    fn as_answer(&self, remark: Option<String>, given: Option<f64>, as_json: bool) -> (String, Ending) {
+        let text = match remark {
+            _ if as_json => json::line(self),
+            Some(remark) => format!("{}: {remark}\n{}", self.title(), self.footer()),
+            None => self.question_text(given) + &self.footer(),
+        };
+        (text, self.ending())
+    }
 }
 
 /// Reducing the fractions can take longer than finding them, so it is on the clock.

@@ -106,6 +106,10 @@ impl Report<'_> {
             (_, Some(rounded)) => format!(", given assumptions whose probability is {rounded:.4e}"),
         };
         let floats = self.error_bound.map(|bound| format!(", counted in floats to within {bound:.1e}"));
+        let missed =
+            self.limit.map(|limit| format!("; {limit} kept that from its target")).unwrap_or_default();
+        let floats = floats
+            .or(self.estimated_error.map(|error| format!(", ESTIMATED to within about {error:.1e}{missed}")));
         format!("{}: {heading}{assumed}{}\n{body}", self.title(), floats.unwrap_or_default())
     }
 

@@ -130,7 +130,7 @@ pub fn advise(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
 }
 
 pub fn query(mut input: Input, mut arguments: Arguments) -> Result<Reply> {
-    let options = arguments.options(taken::QUERY)?;
+    let options = arguments.options(taken::QUERY | taken::ESTIMATING)?;
     let questions = [
         arguments.take("joint")?.map(Question::Joint),
         arguments.take("minesIn")?.map(Question::MinesIn),

@@ -169,3 +169,24 @@ fn a_list_needs_no_count() {
     assert_eq!((status, &report["complete"], &report["layouts"]), (0, &json!(false), &Value::Null));
     assert_ne!(report["list"][0], report["list"][1]);
 }
+
+#[test]
+fn an_estimated_answer_is_within_its_error_of_the_count() {
+    let board = run(&["generate", "lattice", "--board", "11x11x30", "--seed", "2"]).stdout;
+    for (flag, field) in [("--joint", "joint"), ("--mines-in", "mines_in"), ("--pairs", "both")] {
+        let question = ["query", flag, "4,4 4,5 1,1 5,4"];
+        let [(_, exact), (_, if_needed), (status, estimated)] =
+            [&[][..], &["--estimate"], &["--estimate=always"]]
+                .map(|more| answer(&[&question, more].concat(), &board));
+        assert_eq!((status, &estimated["status"], &if_needed), (0, &json!("estimated"), &exact));
+        let chances = |report: &Value| -> Vec<f64> {
+            let of_row =
+                |row: &Value| row.as_array().cloned().unwrap_or_else(|| vec![row["probability"].clone()]);
+            report[field].as_array().unwrap().iter().flat_map(of_row).map(|it| it.as_f64().unwrap()).collect()
+        };
+        let (error, [exact, found]) =
+            (estimated["estimated_error"].as_f64().unwrap(), [&exact, &estimated].map(chances));
+        assert!(error <= 1e-4 && exact.len() == found.len() && exact.len() > 1);
+        assert!(exact.iter().zip(&found).all(|(a, b)| (a - b).abs() <= error), "{exact:?} and {found:?}");
+    }
+}

@@ -157,6 +157,7 @@ export interface AdviseOptions extends Omit<CountOptions, "density">, EstimateOp
 /** A list of cells or of a problem's names, or cells and rectangles as text, such as `"0,0 0,2 3,3:4,5"`. */
 export type Cells = readonly (Cell | Readonly<Pair> | string)[] | string;
 export type QueryOptions = PlanOptions &
+  EstimateOptions &
   ({ joint: Cells } | { minesIn: Cells } | { pairs: Cells } | { polynomial: true } | { list: number });
 
 export type VerifyOptions = Omit<EngineOptions, "density" | "flags">;
@@ -332,11 +333,11 @@ export interface Advice extends Estimable {
 }
 
 /** In floats there are no fractions. For a problem, a cell is its name, and a layout has the mines by name. */
-export interface QueryAnswer<Name = Pair, Layout = string[]> extends Answer {
+export interface QueryAnswer<Name = Pair, Layout = string[]> extends Answer<Status | "estimated"> {
   /** The probability of the assumptions; in floats it is `given_probability`. */
   given: string | null;
   given_probability?: number;
-  arithmetic?: "exact" | "float";
+  arithmetic?: "exact" | "float" | "estimate" | null;
   error_bound?: number;
   cells?: Name[];
   joint?: { mines: number[]; fraction?: string; probability: number }[];
@@ -344,6 +345,7 @@ export interface QueryAnswer<Name = Pair, Layout = string[]> extends Answer {
   layouts?: string | null;
   log_layouts?: number;
   both?: number[][];
+  estimated_error?: number;
   polynomial?: { mines: number; layouts: string }[];
   complete?: boolean;
   list?: Layout[];
