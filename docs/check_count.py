@@ -16,7 +16,7 @@ from typing import Any
 
 Clue = tuple[set[int], int]  # So many of these cells are mines.
 Dual = tuple[int, int]  # a + b e, where e * e = 0.
-# For each open clue, how many of its cells are inside; and for each list of their mines, the weight of those fillings.
+# For each open clue, how many of its cells are inside; and for each list of their mines, its weight.
 Table = tuple[Counter[int], dict[tuple[int, ...], Dual]]
 
 
@@ -37,7 +37,7 @@ def neighbours(position: dict[str, Any], cell: int) -> set[int]:
 
 
 def simplify(clues: list[Clue], known: dict[int, int]) -> list[Clue] | None:
-    """Adds to `known` what one clue or two decide, and gives the clues that are left. None if they cannot hold."""
+    """Adds to `known` what one clue or two decide, and gives the clues left. None if they cannot hold."""
     while True:
         clues = [(cells - known.keys(), n - sum(known.get(cell, 0) for cell in cells)) for cells, n in clues]
         if any(not 0 <= n <= len(cells) for cells, n in clues):
@@ -68,7 +68,9 @@ def join(left: Table, right: Table, clues: list[Clue]) -> Table:
     partners: dict[tuple[int, ...], list[tuple[dict[int, int], Dual]]] = {}
     for key, weight in right[1].items():
         theirs = dict(zip(right[0], key))
-        partners.setdefault(tuple(clues[c][1] - theirs.get(c, 0) for c in closed), []).append((theirs, weight))
+        partners.setdefault(tuple(clues[c][1] - theirs.get(c, 0) for c in closed), []).append(
+            (theirs, weight)
+        )
     rows: dict[tuple[int, ...], Dual] = {}
     for key, weight in left[1].items():
         ours = dict(zip(left[0], key))
@@ -85,11 +87,13 @@ def weigh(certificate: dict[str, Any], r: list[int]) -> Dual:
     position, assumes = certificate["position"], certificate["assumes"]
     tiles, given = "".join(position["rows"]), "IF" if assumes["flags"] else "I"
     known = {cell: int(tile in given) for cell, tile in enumerate(tiles) if tile in given or tile not in "HF"}
-    clues = simplify([(neighbours(position, c), int(tile)) for c, tile in enumerate(tiles) if tile.isdigit()], known)
+    clues = simplify(
+        [(neighbours(position, c), int(tile)) for c, tile in enumerate(tiles) if tile.isdigit()], known
+    )
     if clues is None:
         return 0, 0
     cells = sorted(set().union(*(clue[0] for clue in clues)))
-    # A mine also weighs x = 2 ** bits, so far past any coefficient that one integer holds a whole polynomial in x.
+    # A mine also weighs x = 2 ** bits. No coefficient is that large, so one integer holds a polynomial in x.
     bits = len(cells) + sum(r).bit_length() + 1 if assumes["total"] else 0
     tables: dict[int, Table] = {}
     for cell in cells:
@@ -126,7 +130,9 @@ def is_valid(certificate: dict[str, Any]) -> bool:
         return False
     if [len(row) for row in position["rows"]] != shape or [len(row) for row in grid] != shape:
         return False
-    if [[claim is None for claim in row] for row in grid] != [[t.isdigit() for t in row] for row in position["rows"]]:
+    if [[claim is None for claim in row] for row in grid] != [
+        [t.isdigit() for t in row] for row in position["rows"]
+    ]:
         return False
     claims = [int(claim or 0) for row in grid for claim in row]
     r = [secrets.randbits(64) for _ in claims]
@@ -141,7 +147,9 @@ def main() -> None:
         sys.exit("rejected")
     position = certificate["position"]
     print(*position["rows"], sep="\n")
-    print(f"{position['topology']}, mines: {position['mines']}, assumes: {json.dumps(certificate['assumes'])}")
+    print(
+        f"{position['topology']}, mines: {position['mines']}, assumes: {json.dumps(certificate['assumes'])}"
+    )
     print(f"valid: {certificate['layouts']} layouts; a false claim passes with a chance of at most 2^-64")
 
 

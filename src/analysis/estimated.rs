@@ -7,7 +7,7 @@ use crate::board::{Cell, Position};
 use crate::budget::Limit;
 use crate::error::{Error, Result};
 
-/// A table of k cells takes 2^k - 1 estimates, and their pairs take k.
+/// A table of k cells takes up to 2^k - 1 estimates, and their pairs take k.
 const MOST_JOINT_CELLS: usize = 6;
 const MOST_PAIRED_CELLS: usize = 64;
 
@@ -47,20 +47,31 @@ impl Position {
         self.check_estimated(cells, MOST_JOINT_CELLS)?;
         let (mut estimator, mut rows) = (Estimator::new(options, 1 << cells.len(), cells.len()), Vec::new());
         let mut pending = vec![(self.clone(), Vec::new(), 1.0)];
-        while let Some((position, mines, chance)) = pending.pop() {
-            let Some(&cell) = cells.get(mines.len()) else {
+        while let Some((position, mut mines, chance)) = pending.pop() {
+            let due = |mines: &Vec<u8>| (1 << (cells.len() - mines.len())) - 1;
+            estimator.left = due(&mines) + pending.iter().map(|it| due(&it.1)).sum::<u32>();
+            let mut next = None;
+            if mines.len() < cells.len() {
+                let analysis = match estimator.analysis(&position)? {
+                    Ok(Some(analysis)) => analysis,
+                    Ok(None) => continue,
+                    Err(limit) => return Ok(Err(limit)),
+                };
+                // To suppose what is certain would change nothing.
+                let risks =
+                    cells[mines.len()..].iter().map(|&it| (it, analysis.probability(it).unwrap_or(0.0)));
+                mines
+                    .extend(risks.clone().map_while(|(_, risk)| (risk.fract() == 0.0).then_some(risk as u8)));
+                next = risks.clone().find(|(_, risk)| risk.fract() != 0.0);
+            }
+            let Some((cell, risk)) = next else {
                 rows.push((mines, chance));
                 continue;
-            };
-            let risk = match estimator.analysis(&position)? {
-                Ok(Some(analysis)) => analysis.probability(cell).unwrap_or(0.0),
-                Ok(None) => continue,
-                Err(limit) => return Ok(Err(limit)),
             };
             for (mine, assumption, share) in
                 [(1, Assumption::Mine(cell), risk), (0, Assumption::Safe(cell), 1.0 - risk)]
             {
-                if let (true, Ok(supposed)) = (share > 0.0, position.assuming(&[assumption], options)?) {
+                if let Ok(supposed) = position.assuming(&[assumption], options)? {
                     pending.push((supposed, [&mines[..], &[mine]].concat(), chance * share));
                 }
             }
@@ -91,7 +102,10 @@ impl Position {
                 Some(supposed) => estimator.analysis(&supposed)?,
                 None => Ok(None),
             };
-            let Ok(given) = &given else { return Ok(Err(given.unwrap_err())) };
+            let given = match given {
+                Ok(given) => given,
+                Err(limit) => return Ok(Err(limit)),
+            };
             let later = later
                 .iter()
                 .map(|&it| risk * given.as_ref().and_then(|given| given.probability(it)).unwrap_or(0.0));

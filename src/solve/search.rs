@@ -13,6 +13,8 @@ use crate::query::List;
 
 /// About what a problem takes for each cell and each clue.
 const BYTES_EACH: usize = 48;
+/// The memory limit is for tables, so even one that allows none leaves a search this much.
+const LEAST_BYTES: usize = 1 << 20;
 
 enum Found {
     /// With what is proved of the problem.
@@ -24,6 +26,9 @@ enum Found {
 
 /// Fills `list`, as the counter would. Only the smaller problems that search cannot decide are counted, and those last.
 pub(crate) fn list_by_search(problem: &Problem, list: &mut List, context: Context) -> Result<(), Limit> {
+    let mut budget = context.budget.clone();
+    budget.memory = budget.memory.max(LEAST_BYTES);
+    let context = context.within(&budget);
     let bytes = BYTES_EACH * (problem.cell_count() + problem.clue_count());
     // Each has a layout that is listed already, and the next cell at which another could differ.
     let (mut open, mut undecided, mut next) = (Vec::new(), Vec::new(), Some(problem.clone()));
@@ -37,9 +42,8 @@ pub(crate) fn list_by_search(problem: &Problem, list: &mut List, context: Contex
             Found::Undecided(problem) => undecided.push(problem),
             Found::Nothing => {}
         }
-        // A count's tables may be refused where these are not, so a low limit leaves room for a few.
         let held = (open.len() + undecided.len()) * bytes + 3 * list.layouts.len() * problem.cell_count();
-        context.budget.require(held.saturating_sub(1 << 20))?;
+        context.budget.require(held)?;
         let Some((mut rest, listed, from)) = open.pop() else { break };
         if let Some(cell) = (from..rest.cell_count()).find(|&cell| rest.domain(cell).only().is_none()) {
             let (mines, mut other) = (list.layouts[listed][cell], rest.clone());

@@ -125,7 +125,7 @@ fn no_altered_field_passes_unless_it_is_the_hint() {
     let mut swapped = altered("/with_mine/0/0", file["with_mine"][3][4].clone());
     swapped["with_mine"][3][4] = file["with_mine"][0][0].clone();
     files.extend([swapped, altered("/assumes/flags", json!(false)), altered("/assumes/total", json!(false))]);
-    files.extend([altered("/position/mines", json!(5)), altered("/position/topology", json!("torus"))]);
+    files.extend([altered("/position/mines", json!(5)), altered("/position/topology", json!("knight"))]);
     files.extend([altered("/position/rows/1", json!("H2H2H")), altered("/position/width", json!(4))]);
     files.extend([
         altered("/position/height", json!(5)),

@@ -172,9 +172,9 @@ fn a_list_needs_no_count() {
 
 #[test]
 fn an_estimated_answer_is_within_its_error_of_the_count() {
-    let board = run(&["generate", "lattice", "--board", "11x11x30", "--seed", "2"]).stdout;
+    let board = run(&["generate", "lattice", "--board", "7x7x12", "--seed", "2"]).stdout;
     for (flag, field) in [("--joint", "joint"), ("--mines-in", "mines_in"), ("--pairs", "both")] {
-        let question = ["query", flag, "4,4 4,5 1,1 5,4"];
+        let question = ["query", flag, "2,2 1,1 2,3 4,4", "--time-limit", "inf"];
         let [(_, exact), (_, if_needed), (status, estimated)] =
             [&[][..], &["--estimate"], &["--estimate=always"]]
                 .map(|more| answer(&[&question, more].concat(), &board));

@@ -218,9 +218,8 @@ fn with_no_room_for_a_count_a_search_lists_every_layout() {
         let stated = Stated::random(&mut ChaCha8Rng::seed_from_u64(seed), seed % 2 == 0);
         let (compiled, layouts) = (stated.problem().compile(&options).unwrap(), stated.layouts());
         let Ok(mut list) = compiled.list(layouts.len()).unwrap() else {
-            // Only a count can tell whether irregular constraints have a total.
-            let is_hard = matches!(stated.prior, Prior::Total(_)) && seed % 2 == 1;
-            assert!(is_hard || compiled.is_consistent().is_ok(), "{stated:?}");
+            // What has been counted is listed from tables, for which there is no room.
+            assert!(compiled.is_consistent().is_ok(), "{stated:?}");
             continue;
         };
         searched += usize::from(compiled.is_consistent().is_err());

@@ -12,6 +12,8 @@ mod sampling;
 mod simulate;
 mod split;
 mod study;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::path::Path;
 use std::process::{Command, Output};

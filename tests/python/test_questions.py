@@ -160,3 +160,20 @@ def test_a_limit_stops_one_question_and_not_the_next():
     with pytest.raises(mineproof.LimitError) as caught:
         mineproof.compile(ROOT / "tests" / "release" / "files" / "lattice.mine", memory_limit=1)
     assert (0, 14) in caught.value.safe
+
+
+def test_pairs_the_polynomial_and_the_weight():
+    board = "3x3\nHHH\n12H\n01H"
+    compiled = mineproof.compile(board, density="1/5")
+    assert compiled.pairs([(0, 0), (0, 1)]).tolist() == [[0.5, 0.0], [0.0, 0.5]]
+    assert compiled.polynomial() == {2: 4}
+    analysis = pickle.loads(pickle.dumps(mineproof.analyze(board, density="1/5")))
+    assert compiled.log_weight == analysis.log_weight == pytest.approx(math.log(4 * 0.2**2 * 0.8**3))
+
+
+def test_a_certified_count_passes_and_an_altered_one_does_not():
+    board = "3x3\nHHH\n12H\n01H"
+    certificate = mineproof.certify_count(board)
+    assert mineproof.verify(board, certificate).layouts == 4
+    certificate["with_mine"][0][0] = "3"
+    assert mineproof.verify(board, certificate).status == "rejected"

@@ -49,11 +49,19 @@ test("each function gives what its command prints", () => {
   assertAsNative(moved, ["advise", "--move", "8,0"], beginner);
 });
 
+test("a certified count passes, and an altered one does not", () => {
+  const certificate = mineproof.certifyCount(SMALL);
+  assert.equal(mineproof.verify(SMALL, certificate).layouts, "4");
+  assert.equal(mineproof.verify(SMALL, { ...certificate, layouts: "5" }).status, "rejected");
+});
+
 test("questions and assumptions get the command's answers", () => {
   const joint = query(SMALL, { joint: [[0, 0], { row: 1, col: 2 }], assume: { row: 0, col: 1, is: "safe" } });
   assertAsNative(joint, ["query", "--joint", "0,0 1,2", "--assume", "0,1=safe"], SMALL);
   assertAsNative(query(SMALL, { minesIn: "0,0:1,2" }), ["query", "--mines-in", "0,0:1,2"], SMALL);
   assertAsNative(query(SMALL, { list: 3 }), ["query", "--list", "3"], SMALL);
+  assertAsNative(query(SMALL, { pairs: [[0, 0], "0,1"] }), ["query", "--pairs", "0,0 0,1"], SMALL);
+  assertAsNative(query(SMALL, { polynomial: true }), ["query", "--polynomial"], SMALL);
   assert.throws(() => query(SMALL, {}), /ask one question/);
   for (const call of [analyze, explain, advise]) {
     for (const assume of ["0,1=1", "1,1=mine"]) {
