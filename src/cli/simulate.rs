@@ -119,7 +119,7 @@ pub struct OutputArgs {
     /// Report the time spent playing
     #[arg(long, help_heading = "Output")]
     pub timing: bool,
-    /// Add the standard error of each mean of a simulation to the table and the CSV; JSON always has them
+    /// Add the standard error of each mean of a simulation
     #[arg(long, help_heading = "Output")]
     pub errors: bool,
 }
@@ -261,7 +261,7 @@ impl OutputArgs {
             out.write_all(&csv::table(reports, self.timing, self.errors)?)?;
         } else if self.json {
             for report in reports {
-                writeln!(out, "{}", serde_json::to_string(&report.json(self.timing))?)?;
+                writeln!(out, "{}", serde_json::to_string(&report.json(self.timing, self.errors))?)?;
             }
         } else {
             text::write(&mut out, reports, self.timing, self.errors)?;

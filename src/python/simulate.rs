@@ -114,6 +114,6 @@ pub fn run_simulation<'py>(
     for forfeit in report.scorecard().iter().flat_map(|card| &card.faults) {
         board::warn(py, &format!("the solver failed in {forfeit}"))?;
     }
-    let json = crate::render::json::line(&report.json(false));
+    let json = crate::render::json::line(&report.json(false, false));
     result(py, "Simulation", (json, String::from_utf8_lossy(&words), records))
 }

@@ -48,7 +48,6 @@ enum Face {
     Mine,
     Risk(f64),
     /// How a mine here goes with one on a chosen cell, from -1 to 1.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command draws correlations"))]
     Correlation(f64),
     /// Hidden, with no probability worked out.
     Unknown,

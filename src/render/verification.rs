@@ -12,9 +12,7 @@ use crate::proof::{Rejection, Verified, VerifiedCount};
 /// Neither text has a line ending.
 pub(crate) struct VerificationReport {
     pub json: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "JavaScript gets only the JSON"))]
     pub line: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "it is for the exit status"))]
     pub rejection: Option<Rejection>,
 }
 

@@ -20,7 +20,7 @@ fn answer(flags: &[&str], board: &str) -> (i32, Value) {
 #[test]
 fn json_has_the_documented_fields() {
     let expected = json!({"schema":1,"name":"p1","status":"ok","width":3,"height":3,"mines":null,
-        "arithmetic":"exact","layouts":"4","log_layouts":4f64.ln(),
+        "arithmetic":"exact","layouts":"4","log_layouts":4f64.ln(),"log_weight":4f64.ln(),
         "forced":[{"row":0,"col":2,"mine":false,"model":"3"}],
         "probability":[[0.5,0.5,0.0],[null,null,0.5],[null,null,0.5]],"safest":{"row":0,"col":2}});
     assert_eq!(answer(&["--from", "jsonl"], LINE), (0, expected));

@@ -88,9 +88,9 @@ fn a_standard_error_is_that_of_the_games() {
         Vec::from_iter((1..=8).map(|games| simulate(games, "--json").json()[0]["guesses"].as_f64().unwrap()));
     let squares: f64 =
         (0..8).map(|at| (sums[at] - if at > 0 { sums[at - 1] } else { 0.0 } - sums[7] / 8.0).powi(2)).sum();
-    let found = simulate(8, "--json").json()[0]["guesses_per_game_se"].as_f64().unwrap();
+    let found = simulate(8, "--errors --json").json()[0]["guesses_per_game_se"].as_f64().unwrap();
     assert!(found > 0.0 && (found - (squares / 7.0 / 8.0).sqrt()).abs() < 1e-12);
     assert_eq!(rows(&simulate(8, "--errors --csv -").stdout)[0]["guesses_per_game_se"].parse(), Ok(found));
     assert!(simulate(8, "--errors").stdout.contains(&format!("{:.3}  {found:.3}", sums[7] / 8.0)));
-    assert!(simulate(1, "--json").json()[0]["win_rate_se"].is_null());
+    assert!(simulate(1, "--errors --json").json()[0].get("win_rate_se").unwrap().is_null());
 }

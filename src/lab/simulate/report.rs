@@ -91,7 +91,7 @@ impl Report {
         self.elapsed.as_micros() as f64 / 1e3
     }
 
-    pub(crate) fn json(&self, timing: bool) -> impl Serialize {
+    pub(crate) fn json(&self, timing: bool, errors: bool) -> impl Serialize {
         let tally = self.tally;
         SimulationJson {
             schema: SCHEMA,
@@ -114,7 +114,7 @@ impl Report {
             mines_found: self.mines_found(),
             mean_core: self.mean_core(),
             max_core: self.max_core(),
-            errors: self.standard_errors(),
+            errors: errors.then(|| self.standard_errors()),
             elapsed_ms: timing.then(|| self.elapsed_ms()),
             refereed: self.scorecard().map(|Scorecard { counts, paired, smallest, faults }| RefereedJson {
                 counts,
@@ -175,7 +175,7 @@ struct SimulationJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     max_core: Option<u64>,
     #[serde(flatten)]
-    errors: StandardErrors,
+    errors: Option<StandardErrors>,
     #[serde(skip_serializing_if = "Option::is_none")]
     elapsed_ms: Option<f64>,
     #[serde(flatten)]
