@@ -1,7 +1,7 @@
 """Times mineproof beside Ganak and cotengra on hard counts, and checks that they agree.
 
     pip install pyganak cotengra kahypar numpy
-    python benchmarks/python/hard_counts.py target/release/mineproof benchmarks/suite/positions/all-threes.mine
+    python benchmarks/python/hard_counts.py target/release/mineproof 13.mine
 
 The peers count the layouts that fit the clues, with no total: Ganak exactly, and cotengra in floats.
 mineproof does the same, exactly, and finds every cell's probability besides. Each count is made in a

@@ -161,7 +161,7 @@ impl Puzzle {
             problem.push_clue(grid.neighbours(cell), layout.clue(cell).into());
             after.push(Some(cell));
         }
-        let solution = Some(layout.mines().iter().map(|&mine| mine.into()).collect());
+        let solution = Some(layout.mines().iter().map(|&mine| u8::from(mine)).collect());
         Ok(Self { problem, after, solution, click: Some(start) })
     }
 

@@ -209,7 +209,7 @@ fn bad_requests_say_what_is_wrong() {
         ("no-guess --start 99,0", "off the board"),
         ("hard --baseline subset", "no probabilities"),
         ("hard --baseline unweighted --measure cost", "goes with --measure error"),
-        ("played --to mbf", "--out FOLDER"),
+        ("played --count 2 --to mbf", "--out FOLDER"),
         ("played --to mine --hardness", "cannot hold hardness"),
         ("played --skip 18446744073709551615", "last item"),
     ] {
