@@ -91,7 +91,7 @@ impl Facts {
 
     /// A layout that fits, the total included, if the steps so far have left one at hand.
     pub fn layout(&self) -> Option<Vec<u8>> {
-        let whole = |mines: &[bool]| mines.iter().map(|&mine| mine.into()).collect();
+        let whole = |mines: &[bool]| mines.iter().map(|&mine| u8::from(mine)).collect();
         match (&self.irregular, &self.possibility, self.problem.prior.total()) {
             (None, Some(Possibility::Layout(layout)), _) => Some(whole(layout)),
             (None, _, None) if self.fits => Some(whole(&self.backbone.layout(0))),
