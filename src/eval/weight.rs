@@ -136,6 +136,11 @@ impl Product {
 
     /// Its natural logarithm, for which nothing need be multiplied out.
     pub fn ln(&self) -> f64 {
+        // Where that is quick it is multiplied out, so that the last digit does not depend on how it was factored.
+        let bits = |(weight, power): &(Weight, u32)| weight.exact().map(|it| it.bits() * u64::from(*power));
+        if self.0.iter().map(bits).sum::<Option<u64>>().is_some_and(|bits| bits < 1 << 17) {
+            return self.value().ln();
+        }
         self.0.iter().filter(|it| it.1 > 0).map(|(weight, power)| weight.ln() * f64::from(*power)).sum()
     }
 
