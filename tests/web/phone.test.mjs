@@ -59,7 +59,11 @@ for (const [width, height] of [
     await tap(page, "#help");
     assert.ok(await page.$eval("#help-dialog", (dialog) => dialog.scrollWidth <= dialog.clientWidth));
     await tap(page, "#help-dialog .close");
-    await give(page, "paste", fs.readFileSync(inProject("benchmarks/suite/positions/all-threes.mine"), "utf8"));
+    await give(
+      page,
+      "paste",
+      fs.readFileSync(inProject("benchmarks/suite/positions/all-threes.mine"), "utf8"),
+    );
     await sees(page, "#elapsed", /[1-9] s/);
     await page.waitForSelector('[data-cell="22"]');
     await assertInView("#cancel", "#progress");
