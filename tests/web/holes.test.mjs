@@ -30,6 +30,7 @@ function isRight(question, { text, format, cells }) {
     list: () => query({ list: 9, assume }).list.length === 2,
     explain: () => call("explain").steps.length === 1,
     solve: () => call("solve").undecided === 4,
+    verify: () => mineproof.verify(input, call("certifyCount"), { from: format }).layouts === "4",
     advise: () => call("advise").risk === 0,
   };
   return question in questions ? questions[question]() : call(question);
