@@ -70,6 +70,11 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
+    pub fn of(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), ..Self::default() }
+    }
+
+    /// As [`Self::of`], but keeping the allocations.
     pub fn reset(&mut self, problem: &Problem) {
         self.problem.copy_from(problem);
         (self.progress, self.fits, self.irregular, self.possibility, self.has_all_by_total) =
@@ -89,15 +94,20 @@ impl Facts {
         }
     }
 
-    /// A layout that fits, the total included, if the steps so far have left one at hand.
-    pub fn layout(&self) -> Option<Vec<u8>> {
+    /// Seeks a layout that fits, the total included. `None` if search can neither reach the total nor refute it.
+    pub fn find_layout(&mut self, budget: &Budget) -> Result<Option<Vec<u8>>, Halt> {
+        // Irregular constraints have no witness before their forced cells are known.
+        if !self.problem.has_only_clues() {
+            self.find_backbone(true, budget)?;
+        }
+        self.decide_total(budget)?;
         let whole = |mines: &[bool]| mines.iter().map(|&mine| u8::from(mine)).collect();
-        match (&self.irregular, &self.possibility, self.problem.prior.total()) {
+        Ok(match (&self.irregular, &self.possibility, self.problem.prior.total()) {
             (None, Some(Possibility::Layout(layout)), _) => Some(whole(layout)),
             (None, _, None) if self.fits => Some(whole(&self.backbone.layout(0))),
             (Some((.., witness)), _, None) if self.has_backbone() => Some(witness.clone()),
             _ => None,
-        }
+        })
     }
 
     pub fn is_refuted(&self) -> bool {

@@ -11,4 +11,4 @@ pub(crate) use facts::{Facts, Halt};
 pub(crate) use grouping::{Grouper, Mark};
 pub(crate) use kind::Kind;
 pub(crate) use network::{Component, Demand, Network, Term};
-pub(crate) use total::{is_far_out, layout_with_total};
+pub(crate) use total::is_far_out;

@@ -73,11 +73,6 @@ pub(super) fn decide_afresh(problem: &Problem, budget: &Budget) -> Result<Possib
     decide(&problem, total, &mut backbone, budget)
 }
 
-/// A layout that fits a problem with a total, if the search finds one.
-pub(crate) fn layout_with_total(problem: &Problem, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
-    Ok(if let Possibility::Layout(layout) = decide_afresh(problem, budget)? { Some(layout) } else { None })
-}
-
 /// Adds to `problem` the cells that its total forces, and returns whether they are all. It must hold every cell
 /// that the clues force, and `layout` must fit it. After a limit, it holds those that were proved by then.
 pub(super) fn find_forced(problem: &mut Problem, layout: &[bool], budget: &Budget) -> Result<bool, Limit> {

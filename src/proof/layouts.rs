@@ -3,16 +3,11 @@
 //! Each is sought by local moves and the SAT solver first, then by linear programming, and only then with the
 //! sampler, whose exact count is far dearer on a large board.
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
 use super::deduction::ProofError;
 use crate::budget::{Budget, Limit};
-use crate::context::Context;
-use crate::deduce::layout_with_total;
 use crate::problem::Problem;
 use crate::sat::LayoutSearch;
-use crate::solve::LayoutSampler;
+use crate::solve::Solver;
 
 pub(super) struct Examples {
     /// It holds every forced cell that is known.
@@ -25,7 +20,7 @@ impl Examples {
     pub fn new(problem: Problem, budget: &Budget) -> Result<Option<Self>, Limit> {
         let Some(mut search) = LayoutSearch::new(&problem, budget)? else { return Ok(None) };
         if !search.reach_total(budget)? {
-            let Some(layout) = any_layout(&problem, 0, budget)? else { return Ok(None) };
+            let Some(layout) = any_layout(&problem, budget)? else { return Ok(None) };
             search.adopt(layout);
         }
         Ok(Some(Self { problem, search }))
@@ -44,18 +39,15 @@ impl Examples {
         }
         let mut supposed = self.problem.clone();
         supposed.fix(cell, !self.mines()[cell]);
-        let other = any_layout(&supposed, cell as u64, budget)?;
+        let other = any_layout(&supposed, budget)?;
         let other = other
             .ok_or_else(|| ProofError::internal(format!("cell {cell} is forced, but was not listed")))?;
         Ok((0..other.len()).filter(|&cell| other[cell] != self.mines()[cell]).collect())
     }
 }
 
-fn any_layout(problem: &Problem, seed: u64, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
-    if let Some(layout) = layout_with_total(problem, budget)? {
-        return Ok(Some(layout));
-    }
-    let Some(sampler) = LayoutSampler::new(problem, false, budget)? else { return Ok(None) };
-    let layouts = sampler.draw(vec![&mut ChaCha8Rng::seed_from_u64(seed)], Context::exact(budget))?;
-    Ok(layouts.first().map(|layout| layout.iter().map(|&mines| mines > 0).collect()))
+fn any_layout(problem: &Problem, budget: &Budget) -> Result<Option<Vec<bool>>, Limit> {
+    Ok(Solver::default()
+        .layout(problem, budget)?
+        .map(|layout| layout.iter().map(|&mines| mines > 0).collect()))
 }

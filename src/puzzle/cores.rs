@@ -88,7 +88,7 @@ impl<'a> Cores<'a> {
         if let Some((cell, mines)) = goal {
             part = part.denying(cells.partition_point(|&it| it < cell), mines);
         }
-        self.solver.fits(&part, &self.budget).map(|fits| !fits)
+        Ok(self.solver.layout(&part, &self.budget)?.is_none())
     }
 
     /// The step from a minimal subset of `constraints`, which show the goal.

@@ -62,7 +62,7 @@ impl Core {
             }
             Resolution::RefutedTotal(limit) => {
                 shrink(problem, &mut clues, budget, |part| {
-                    Ok(facts_of(&part).decide_total(budget) != Err(Halt::RefutedTotal))
+                    Ok(Facts::of(&part).decide_total(budget) != Err(Halt::RefutedTotal))
                 });
                 (Some(BlamedTotal { mines, bounds: 0..=usize::MAX, is_tight: false }), Some(*limit))
             }
@@ -95,16 +95,10 @@ fn shrink(
     stopped.err().or(unfinished)
 }
 
-fn facts_of(problem: &Problem) -> Facts {
-    let mut facts = Facts::default();
-    facts.reset(problem);
-    facts
-}
-
 /// By SAT or, where that is hard, by a count.
 fn fits_clues(mut problem: Problem, budget: &Budget) -> Result<bool, Limit> {
     problem.prior = Prior::Uniform;
-    let mut facts = facts_of(&problem);
+    let mut facts = Facts::of(&problem);
     match facts.find_backbone(false, budget) {
         Ok(()) => Ok(facts.has_backbone() || is_possible(&facts.problem, budget)?),
         Err(Halt::Limit(limit)) => Err(limit),

@@ -73,11 +73,11 @@ pub(crate) fn layouts_by_total(
     tree: Option<&CellTree>,
     context: Context,
 ) -> Result<Vec<(usize, BigUint)>, Limit> {
-    let (mut facts, mut polynomial, mut free) = (Facts::default(), Polynomial::default(), problem.clone());
+    let (mut polynomial, mut free) = (Polynomial::default(), problem.clone());
     free.prior = Prior::Uniform;
     // A constraint that sums all cells is counted as a total is, but holds here too.
     let free = free.with_sum_as_total().0;
-    facts.reset(&by_mines(&free));
+    let mut facts = Facts::of(&by_mines(&free));
     match facts.find_backbone(false, context.budget) {
         Ok(()) => {}
         Err(Halt::Limit(limit)) => return Err(limit),

@@ -29,8 +29,7 @@ pub(crate) struct LayoutSampler {
 impl LayoutSampler {
     /// `None` if no layout fits.
     pub fn new(problem: &Problem, parallel: bool, budget: &Budget) -> Result<Option<Self>, Limit> {
-        let mut facts = Facts::default();
-        facts.reset(&problem.with_sum_as_total().0);
+        let mut facts = Facts::of(&problem.with_sum_as_total().0);
         match facts.find_backbone(false, budget) {
             Ok(()) => Self::following(&facts.problem, None, Context { parallel, ..Context::exact(budget) }),
             Err(Halt::Limit(limit)) => Err(limit),

@@ -5,7 +5,7 @@
 //! layouts, and each is a search for just one.
 
 use super::Counter;
-use crate::budget::{Budget, Limit};
+use crate::budget::Limit;
 use crate::context::Context;
 use crate::deduce::{Facts, Halt};
 use crate::problem::{Constraint, Domain, Problem};
@@ -15,14 +15,6 @@ use crate::query::List;
 const BYTES_EACH: usize = 48;
 /// The memory limit is for tables, so even one that allows none leaves a search this much.
 const LEAST_BYTES: usize = 1 << 20;
-
-enum Found {
-    /// With what is proved of the problem.
-    Layout(Problem, Vec<u8>),
-    Nothing,
-    /// Search can neither reach the total nor refute it.
-    Undecided(Problem),
-}
 
 /// Fills `list`, as the counter would. Only the smaller problems that search cannot decide are counted, and those last.
 pub(crate) fn list_by_search(problem: &Problem, list: &mut List, context: Context) -> Result<(), Limit> {
@@ -34,13 +26,16 @@ pub(crate) fn list_by_search(problem: &Problem, list: &mut List, context: Contex
     let (mut open, mut undecided, mut next) = (Vec::new(), Vec::new(), Some(problem.clone()));
     while list.layouts.len() <= list.most {
         context.budget.check()?;
-        match next.take().map_or(Ok(Found::Nothing), |problem| find(problem, context.budget))? {
-            Found::Layout(problem, layout) => {
-                open.push((problem, list.layouts.len(), 0));
-                list.layouts.push(layout);
+        if let Some(mut facts) = next.take().as_ref().map(Facts::of) {
+            match facts.find_layout(context.budget) {
+                Ok(Some(layout)) => {
+                    open.push((facts.problem, list.layouts.len(), 0));
+                    list.layouts.push(layout);
+                }
+                Ok(None) => undecided.push(facts.problem),
+                Err(Halt::Limit(limit)) => return Err(limit),
+                Err(_) => {}
             }
-            Found::Undecided(problem) => undecided.push(problem),
-            Found::Nothing => {}
         }
         let held = (open.len() + undecided.len()) * bytes + 3 * list.layouts.len() * problem.cell_count();
         context.budget.require(held)?;
@@ -61,17 +56,4 @@ pub(crate) fn list_by_search(problem: &Problem, list: &mut List, context: Contex
         }
     }
     Ok(())
-}
-
-fn find(problem: Problem, budget: &Budget) -> Result<Found, Limit> {
-    let mut facts = Facts::default();
-    facts.reset(&problem);
-    // Irregular constraints have no witness before their forced cells are known.
-    let prepared = if problem.has_only_clues() { Ok(()) } else { facts.find_backbone(true, budget) };
-    match (prepared.and_then(|()| facts.decide_total(budget)), facts.layout()) {
-        (Err(Halt::Limit(limit)), _) => Err(limit),
-        (Err(_), _) => Ok(Found::Nothing),
-        (Ok(()), Some(layout)) => Ok(Found::Layout(facts.problem, layout)),
-        (Ok(()), None) => Ok(Found::Undecided(facts.problem)),
-    }
 }

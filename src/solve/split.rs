@@ -53,8 +53,7 @@ pub(crate) struct Splittable(Option<Problem>);
 
 impl Splittable {
     pub fn new(problem: &Problem, options: &Options) -> Result<Self, Limit> {
-        let mut facts = Facts::default();
-        facts.reset(problem);
+        let mut facts = Facts::of(problem);
         match if is_terse(problem) { facts.find_backbone(true, &options.budget()) } else { Ok(()) } {
             Err(Halt::Limit(limit)) => Err(limit),
             ended => Ok(Self(ended.ok().map(|()| facts.problem))),
@@ -139,8 +138,8 @@ impl Splittable {
         if !sum.is_sound(parts.watched.len()) {
             return Err(Error::Invalid("the sums of a part are damaged".into()));
         }
-        let (mut facts, mut marginals) = (Facts::default(), Marginals::watching(parts.watched.clone(), sum));
-        facts.reset(problem);
+        let (mut facts, mut marginals) =
+            (Facts::of(problem), Marginals::watching(parts.watched.clone(), sum));
         if facts.find_backbone(false, &options.budget()) == Err(Halt::Contradiction) {
             return guard::require(marginals.take_tally().is_none(), "whether a layout fits")
                 .map(|()| Solution::impossible(Resolution::ImpossibleClues));

@@ -130,8 +130,7 @@ fn disagreement(for_sat: &[(&[usize], usize)], for_counter: &[(&[usize], usize)]
         problem
     });
     let (mut facts, mut marginals, budget) =
-        (Facts::default(), Marginals::default(), &Budget::untimed(1 << 20));
-    facts.reset(&for_sat);
+        (Facts::of(&for_sat), Marginals::default(), &Budget::untimed(1 << 20));
     facts.find_backbone(true, budget).unwrap();
     Counter::default().ask(&for_counter, None, &mut marginals, Context::exact(budget)).unwrap();
     guard::solution(marginals, &facts).unwrap_err().to_string()
