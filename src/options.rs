@@ -91,6 +91,8 @@ pub struct Options {
     pub(crate) prefers_exact: bool,
     /// Whether a search or an estimate can stand in for the count, so that one that is sure to fail is not tried.
     pub(crate) has_fallback: bool,
+    /// Whether a question will make a count of its own, so that an expensive first one may stop at its plan.
+    pub(crate) needs_only_plan: bool,
     /// When the clock started, if it has.
     pub(crate) started: Option<Instant>,
 }
@@ -164,6 +166,7 @@ impl Default for Options {
             stats: false,
             prefers_exact: false,
             has_fallback: false,
+            needs_only_plan: false,
             started: None,
         }
     }

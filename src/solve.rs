@@ -100,7 +100,8 @@ impl Solver {
         } else {
             let early = &exact_part.keeping_back(|left| left.mul_f64(SHARE_KEPT_BACK).min(MOST_KEPT_BACK));
             match self.count(problem, options, grid.is_some(), context.within(early)) {
-                Ok(marginals) => guard::solution(marginals, &self.facts)?,
+                Ok(Some(marginals)) => guard::solution(marginals, &self.facts)?,
+                Ok(None) => Solution::of_facts(Resolution::Solved, &self.facts),
                 Err(Halt::Limit(limit)) => self.without_count(limit, options, context),
                 Err(Halt::RefutedTotal) => Solution::impossible(Resolution::RefutedTotal(
                     self.limit_on_conflict(problem, options).unwrap_or(Limit::Time),
@@ -123,14 +124,14 @@ impl Solver {
             .then(|| CellTree::of(network, plan))
     }
 
-    /// The usual way through: SAT, a plan, and the count.
+    /// The usual way through: SAT, a plan, and the count. `None` if the plan is all that is needed, and a layout is known.
     fn count(
         &mut self,
         problem: &Problem,
         options: &Options,
         can_estimate: bool,
         context: Context,
-    ) -> Result<Marginals, Halt> {
+    ) -> Result<Option<Marginals>, Halt> {
         if can_estimate && options.estimate == Estimation::Always {
             return Err(Limit::Method.into());
         }
@@ -145,9 +146,15 @@ impl Solver {
         recorder.end("plan", |stats| {
             (stats.components, stats.width) = (network.components.len(), plan.full_cost(network).width)
         });
+        if options.needs_only_plan && self.tree().is_some() {
+            let _ = self.facts.decide_total(&context.budget.keeping_back(|left| left / 2));
+            if self.facts.is_consistent() {
+                return Ok(None);
+            }
+        }
         let mut marginals = Marginals::default();
         self.counter.count(problem, &mut marginals, context)?;
-        Ok(marginals)
+        Ok(Some(marginals))
     }
 
     /// Leaves the counter with a quick plan. The more that looks to cost, the more is proved first.

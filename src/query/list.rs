@@ -3,7 +3,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::walk::{Choice, Classes, Walk};
+use super::walk::{Classes, Walk};
 use super::{Piece, Question};
 use crate::budget::Limit;
 use crate::context::Context;
@@ -76,8 +76,8 @@ fn layout(Job { network, window, .. }: &Job, walk: &Walk, classes: &Classes, ran
     };
     let (mines, rank, inner) =
         place(rank, window.mines.clone().map(|it| (it, word(walk.value(root, it)), fillings(it))))?;
-    let choose = |rank, _, choices: &mut dyn Iterator<Item = Choice>| {
-        place(rank, choices.map(|(it, a, b)| (it, word(a), word(b))))
+    let choose = |rank, state, mines| {
+        place(rank, walk.choices(state, mines, 0).map(|(it, a, b)| (it, word(a), word(b))))
     };
     let mut arrivals = walk.descend((mines, rank), choose)?;
     match network.total {

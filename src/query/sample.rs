@@ -10,6 +10,7 @@
 use num_bigint::BigUint;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use rustc_hash::FxHashMap;
 
 use super::Piece;
 use super::walk::{Choice, Classes, Walk};
@@ -26,6 +27,8 @@ const MOST_PRODUCTS: u64 = 1 << 24;
 const TRIAL_WALKS: usize = 500;
 /// A fugacity keeps so many significant bits.
 const FUGACITY_BITS: i32 = 14;
+/// The pairs from one milestone to the next.
+const STRIDE: usize = 32;
 
 /// The tables that layouts are drawn from.
 #[derive(Debug)]
@@ -36,6 +39,8 @@ pub(crate) struct Urn {
     values: Vec<UpperBound>,
     /// If walks do not follow the mines.
     fugacity: Option<UpperBound>,
+    /// Then, by state: the units of its pairs up to each milestone, which spare a walk the long lists near the root.
+    milestones: FxHashMap<u32, Vec<u128>>,
     /// If they do: the interior's weight for each number of mines in the window, and a bound on it.
     interior: Vec<(BigUint, UpperBound)>,
 }
@@ -50,8 +55,8 @@ impl Urn {
             return Ok(None);
         }
         let (network, circuit, classes) = (Network::default(), Circuit::default(), Classes::new(&ways));
-        let mut urn =
-            Self { network, circuit, classes, values: Vec::new(), fugacity: None, interior: Vec::new() };
+        let (values, milestones, interior) = Default::default();
+        let mut urn = Self { network, circuit, classes, values, fugacity: None, milestones, interior };
         if job.circuit.products > MOST_PRODUCTS && job.network.total.is_some() {
             let (mantissa, exponent) = libm::frexp(fugacity::centre(&job, budget)?.0);
             urn.fugacity = Some(UpperBound {
@@ -62,11 +67,13 @@ impl Urn {
                 (Vec::new(), Passes::<_, true>::new(&RoundedUp, job.circuit, &job.nodes, &meter));
             job.up(&passes, &|count, it: Filling| urn.bound(count, it.mines), &mut values)?;
             urn.values = values;
+            urn.milestones = milestones_of(&urn.walk(&job));
             let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
             let mut trials = (0..TRIAL_WALKS).take_while(|_| budget.check().is_ok());
             urn.fugacity = urn.fugacity.filter(|_| trials.any(|_| urn.try_draw(&job, &mut random).is_some()));
         }
         if urn.fugacity.is_none() {
+            urn.milestones.clear();
             budget.require(job.circuit.bytes_with(size_of::<UpperBound>())).and_then(|()| budget.check())?;
             let passes = Passes::<_, false>::new(&RoundedUp, job.circuit, &job.nodes, &meter);
             job.up(&passes, &|count, _| RoundedUp.lift(count), &mut urn.values)?;
@@ -125,12 +132,15 @@ impl Urn {
             let mut whole = UpperBound::default();
             self.totals(job)
                 .for_each(|(_, groups, interior)| RoundedUp.add_product(&mut whole, &groups, &interior));
-            mines = pick(random, whole, &mut self.totals(job))?.1;
+            mines = pick(random, whole, &[], |_| self.totals(job))?.1;
             let (weight, bound) = &self.interior[(mines - window.mines.start) as usize];
             keep(random, (weight.clone(), 0), *bound)?;
         }
-        let arrivals =
-            walk.descend((mines, ()), |(), whole, choices| Some((pick(random, whole, choices)?, (), ())))?;
+        let arrivals = walk.descend((mines, ()), |(), state, mines| {
+            let milestones = self.milestones.get(&state).map_or(&[][..], Vec::as_slice);
+            let choices = |skipped| walk.choices(state, mines, skipped);
+            Some((pick(random, walk.value(state, mines), milestones, choices)?, (), ()))
+        })?;
         let placed: u32 = arrivals.iter().map(|arrival| arrival.2).sum();
         if let Some(fugacity) = self.fugacity {
             let inside = window.mines.contains(&placed).then(|| window.left - placed)?;
@@ -209,18 +219,41 @@ fn keep(random: &mut impl Rng, (weight, exponent): (BigUint, i32), bound: UpperB
     (weight == bound || big_below(random, &bound) < weight).then_some(())
 }
 
-/// Picks each choice with the chance of its weight over `whole`, times a constant that is a hair under one.
-fn pick(
+/// A choice's weight, the shift that puts that in units of 2^-64 of the last digit of `whole`, and its whole units.
+fn units((_, a, b): Choice, whole: UpperBound) -> Option<(u128, i32, u128)> {
+    let weight = Some(u128::from(a.mantissa) * u128::from(b.mantissa)).filter(|&it| it > 0)?;
+    let shift = a.exponent + b.exponent - whole.exponent + 64;
+    Some((weight, shift, if shift >= 0 { weight << shift } else { weight >> shift.unsigned_abs().min(127) }))
+}
+
+/// For a flat walk, in which each pair is one choice.
+fn milestones_of(walk: &Walk) -> FxHashMap<u32, Vec<u128>> {
+    let of_state = |state| {
+        let taken = walk.choices(state, 0, 0).scan(0, |sum, choice| {
+            *sum += units(choice, walk.value(state, 0)).map_or(0, |it| it.2 + u128::from(it.1 < 0));
+            Some(*sum)
+        });
+        (state, taken.skip(STRIDE - 1).step_by(STRIDE).collect())
+    };
+    let is_long = |&state: &u32| walk.circuit.pairs_of(state as usize).len() > 4 * STRIDE;
+    (0..walk.circuit.state_count() as u32).filter(is_long).map(of_state).collect()
+}
+
+/// Picks each choice with the chance of its weight over `whole`, times a constant that is a hair under one. `choices` is
+/// told how many it may skip.
+fn pick<I: Iterator<Item = Choice>>(
     random: &mut impl Rng,
     whole: UpperBound,
-    choices: &mut dyn Iterator<Item = Choice>,
+    milestones: &[u128],
+    choices: impl FnOnce(usize) -> I,
 ) -> Option<([u32; 2], u32)> {
     // A weight that is no whole number of units takes one more, and the hair leaves room for all of those.
     let mut rank = below(random, u128::from(whole.mantissa) * ((1 << 64) + (1 << 8)));
-    for (choice, a, b) in choices.filter(|(_, a, b)| a.mantissa > 0 && b.mantissa > 0) {
-        let (weight, shift) =
-            (u128::from(a.mantissa) * u128::from(b.mantissa), a.exponent + b.exponent - whole.exponent + 64);
-        let units = if shift >= 0 { weight << shift } else { weight >> shift.unsigned_abs().min(127) };
+    let passed = &milestones[..milestones.partition_point(|&it| it <= rank)];
+    rank -= passed.last().unwrap_or(&0);
+    for (choice, (weight, shift, units)) in
+        choices(STRIDE * passed.len()).filter_map(|it| Some((it.0, units(it, whole)?)))
+    {
         if rank < units {
             return Some(choice);
         }

@@ -22,20 +22,31 @@ pub(super) struct Walk<'a> {
 
 impl Walk<'_> {
     pub fn value(&self, state: u32, mines: u32) -> UpperBound {
+        if self.is_flat {
+            return self.values[state as usize];
+        }
         let span = self.circuit.spans[state as usize];
         match span.mines().contains(&mines) {
-            _ if self.is_flat => self.values[state as usize],
             true => self.values[(span.at + mines - span.low) as usize],
             false => UpperBound::default(),
         }
     }
 
-    /// Walks from the root with so many mines. At each join, `choose` is given a ticket, the state's weight and its
-    /// choices; it picks one, and a ticket for each child.
+    /// The choices at a state with so many mines, but for those of its first `skipped` pairs.
+    pub fn choices(&self, state: u32, mines: u32, skipped: usize) -> impl Iterator<Item = Choice> {
+        self.circuit.pairs_of(state as usize)[skipped..].iter().flat_map(move |&[a, b]| {
+            let on_right = if self.is_flat { 0..1 } else { self.circuit.spans[b as usize].mines() };
+            let on_left = on_right.rev().filter_map(move |it| mines.checked_sub(it));
+            on_left.map(move |it| (([a, b], it), self.value(a, it), self.value(b, mines - it)))
+        })
+    }
+
+    /// Walks from the root with so many mines. At each join, `choose` is given a ticket, the state and its mines; it
+    /// picks one of the choices, and a ticket for each child.
     pub fn descend<T>(
         &self,
         (mines, ticket): (u32, T),
-        mut choose: impl FnMut(T, UpperBound, &mut dyn Iterator<Item = Choice>) -> Option<(([u32; 2], u32), T, T)>,
+        mut choose: impl FnMut(T, u32, u32) -> Option<(([u32; 2], u32), T, T)>,
     ) -> Option<Vec<Arrival<T>>> {
         let (circuit, mut arrivals) = (self.circuit, Vec::new());
         let mut pending =
@@ -49,13 +60,7 @@ impl Walk<'_> {
                     arrivals.push((state as usize, group as usize, mines, ticket));
                 }
                 NodeKind::Join([left, right]) => {
-                    let mut choices = circuit.pairs_of(state as usize).iter().flat_map(|&[a, b]| {
-                        let on_right = if self.is_flat { 0..1 } else { circuit.spans[b as usize].mines() };
-                        let on_left = on_right.rev().filter_map(move |it| mines.checked_sub(it));
-                        on_left.map(move |it| (([a, b], it), self.value(a, it), self.value(b, mines - it)))
-                    });
-                    let (([a, b], on_left), first, second) =
-                        choose(ticket, self.value(state, mines), &mut choices)?;
+                    let (([a, b], on_left), first, second) = choose(ticket, state, mines)?;
                     pending.extend([(left, a, on_left, first), (right, b, mines - on_left, second)]);
                 }
             }

@@ -139,6 +139,7 @@ impl Question {
         // A table is a count of its own, so only a list and the assumptions' chance want this one exact.
         let is_shown = matches!(self, Self::List(_)) || !assumptions.is_empty();
         let mut counting = if is_shown { options.for_questions() } else { options.clone() };
+        counting.needs_only_plan = !is_shown && !options.stats && !matches!(self, Self::Pairs(_));
         if let Self::List(_) = self {
             counting = Options { has_fallback: true, ..counting.until(COUNTING_SHARE) };
         }
