@@ -288,10 +288,17 @@ impl NamedProblem {
         self.to_graded_line(name, None)
     }
 
-    /// The same, with a note of its hardness.
+    /// The same, with each prior of a cell in lowest whole numbers. That changes no answer but `log_weight`.
+    pub(crate) fn to_unscaled_line(&self, name: &str) -> String {
+        let mut unscaled = self.clone();
+        unscaled.problem.prior_units.clear();
+        unscaled.to_line(name)
+    }
+
+    /// As [`Self::to_line`], with a note of its hardness.
     pub(crate) fn to_graded_line(&self, name: &str, hardness: Option<Value>) -> String {
         let cell = |(cell, name): (usize, &String)| {
-            let prior = Vec::from_iter(self.problem.cell_prior(cell).iter().map(ToString::to_string));
+            let prior = Vec::from_iter(self.problem.stated_prior(cell).iter().map(ToString::to_string));
             let mut fields = serde_json::Map::new();
             fields.extend((prior != ["1", "1"]).then(|| ("prior".into(), json!(prior))));
             fields.extend(self.places.get(&cell).map(|place| ("at".into(), json!(place))));
@@ -368,7 +375,9 @@ mod tests {
         let first: NamedProblem = text.parse().unwrap();
         let second: NamedProblem = first.to_line("").parse().unwrap();
         assert_eq!((&first.cells, &first.problem.prior), (&second.cells, &second.problem.prior));
-        (0..3).for_each(|cell| assert_eq!(first.problem.cell_prior(cell), second.problem.cell_prior(cell)));
+        (0..3)
+            .for_each(|cell| assert_eq!(first.problem.stated_prior(cell), second.problem.stated_prior(cell)));
+        assert!(first.to_line("").contains(r#"["1/2","0","3"]"#));
         for index in 0..5 {
             let [first, second] = [&first, &second].map(|it| it.problem.constraint(index));
             assert_eq!(first.terms, second.terms);

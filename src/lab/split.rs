@@ -26,10 +26,6 @@ struct SplitCount {
     /// The cells of a position whose tiles are assumed, which only the report's heading needs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     assumed: Vec<usize>,
-    /// A problem's line has its priors in lowest whole numbers. These are the fractions that the input's were of those, by
-    /// cell, which only `log_weight` needs.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    units: Vec<(usize, String)>,
     json: bool,
     fractions: bool,
     plan_seed: u32,
@@ -39,7 +35,7 @@ struct SplitCount {
     parts: Parts,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum SplitInput {
     Position {
@@ -100,17 +96,7 @@ impl SplitCount {
                 (Subject::Board(if *lost { position.into_lost() } else { position }), problem)
             }
             SplitInput::Problem { line, assumptions } => {
-                let mut named: NamedProblem = serde_json::from_str(line)?;
-                for (cell, unit) in &self.units {
-                    let unit = unit
-                        .parse()
-                        .ok()
-                        .filter(|it| *cell < named.cells.len() && num_traits::Signed::is_positive(it));
-                    named
-                        .problem
-                        .prior_units
-                        .insert(*cell, unit.context("the journal's header is damaged: a prior has no unit")?);
-                }
+                let named: NamedProblem = serde_json::from_str(line)?;
                 let problem =
                     assuming(&named.cells, Cow::Borrowed(&named.problem), assumptions)?.into_owned();
                 (Subject::Problem(named), problem)
@@ -163,11 +149,14 @@ pub fn count(
     let is_whole = part.shard.is_none_or(|shard| shard.count() == 1);
     ensure!(is_whole || part.journal.is_some(), "a shard of --split needs a --journal, for `merge` to read");
     let (mut options, assumptions) = (options.clone(), settings.assume.clone());
-    let mut units = Vec::new();
+    let mut unscaled = None;
     let (input, assumed) = match subject {
         Subject::Rules(request) => (SplitInput::Rules { line: request.to_line(), assumptions }, Vec::new()),
         Subject::Problem(named) => {
-            units.extend(named.problem.prior_units.iter().map(|(&cell, unit)| (cell, unit.to_string())));
+            unscaled = Some(SplitInput::Problem {
+                line: named.to_unscaled_line(name),
+                assumptions: assumptions.clone(),
+            });
             (SplitInput::Problem { line: named.to_line(name), assumptions }, Vec::new())
         }
         Subject::Board(position) => {
@@ -186,9 +175,8 @@ pub fn count(
     let (name, (seal, parts)) = (name.to_owned(), Default::default());
     let mut count = SplitCount {
         name,
-        input,
+        input: input.clone(),
         assumed,
-        units: units.clone(),
         json,
         fractions,
         plan_seed,
@@ -200,19 +188,21 @@ pub fn count(
     let unlimited = Options { time_limit: None, ..options.clone() };
     let deduced = Splittable::new(&problem, &unlimited)?;
     // A journal of another input is refused below, for its first difference.
-    (count.parts, count.assumed, count.units) =
-        match part.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND)) {
-            Some(begun) => {
-                SplitCount::checked(begun).map(|begun| (begun.parts, begun.assumed, begun.units))?
+    match part.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND)) {
+        Some(begun) => {
+            let begun = SplitCount::checked(begun)?;
+            // The first releases recorded priors without their scale, on which no part depends.
+            count.input = unscaled.filter(|it| *it == begun.input).unwrap_or(count.input);
+            (count.parts, count.assumed) = (begun.parts, begun.assumed);
+        }
+        None => match deduced.parts(wanted_parts, &unlimited) {
+            Ok(parts) => count.parts = parts,
+            Err(limit) => {
+                let why = "this count would take over a thousand years on one thread: try --estimate";
+                return Ok(SplitEnd::Stopped(limit, why.into()));
             }
-            None => match deduced.parts(wanted_parts, &unlimited) {
-                Ok(parts) => (parts, count.assumed, count.units),
-                Err(limit) => {
-                    let why = "this count would take over a thousand years on one thread: try --estimate";
-                    return Ok(SplitEnd::Stopped(limit, why.into()));
-                }
-            },
-        };
+        },
+    }
     count.seal = count.fingerprint()?;
 
     let (parts, mut sum, mut counted) = (count.parts.len(), Subtotal::default(), 0);
@@ -231,7 +221,7 @@ pub fn count(
         },
     );
     match ended {
-        Ok(()) if is_whole => SplitCount { units, ..count }.answer(sum).map(SplitEnd::Whole),
+        Ok(()) if is_whole => SplitCount { input, ..count }.answer(sum).map(SplitEnd::Whole),
         Ok(()) => Ok(SplitEnd::Shard { counted, parts }),
         Err(error) => {
             let Some(&limit) = error.downcast_ref::<Limit>() else { return Err(error) };

@@ -329,6 +329,14 @@ impl Problem {
         self.cell_priors.get(&cell).map_or_else(common, Cow::from)
     }
 
+    /// The same as it was stated, and not in whole numbers.
+    pub(crate) fn stated_prior(&self, cell: usize) -> Vec<BigRational> {
+        let common =
+            || BigRational::new(1.into(), self.prior.density().map_or(1.into(), |it| it.denom().clone()));
+        let unit = self.prior_units.get(&cell).cloned().unwrap_or_else(common);
+        self.cell_prior(cell).iter().map(|whole| &unit * BigInt::from(whole.clone())).collect()
+    }
+
     /// The numbers of mines that a cell's prior and its value allow.
     pub(crate) fn domain(&self, cell: usize) -> Domain {
         self.domains.of(cell, self.values[cell])

@@ -99,6 +99,20 @@ fn the_first_format_of_a_split_journal_resumes_and_merges() {
 }
 
 #[test]
+fn a_journal_is_tied_to_the_scale_of_its_priors() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for run in
+        ["analyze p --from problem --json --journal j", "analyze p --from problem --json --split --journal k"]
+    {
+        fs::write(folder.join("p"), VARIANT).unwrap();
+        printed(folder, run);
+        fs::write(folder.join("p"), VARIANT.replace(r#"["1","3"]"#, r#"["2","6"]"#)).unwrap();
+        assert_refused(folder, run, "other parameters");
+    }
+}
+
+#[test]
 fn a_journal_of_a_problem_whose_cells_are_all_forced_merges() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("j"), include_str!("data/split-v1-all-forced.journal")).unwrap();

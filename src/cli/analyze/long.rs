@@ -41,11 +41,18 @@ struct Recorded {
 pub fn run(args: &Args, options: &Options) -> CommandResult {
     let shard = args.run.shard.unwrap_or_default();
     let (mut inputs, mut count, mut items) = (Fingerprint::default(), 0, Vec::new());
+    let mut scales = None::<Fingerprint>;
     for item in args.input.subjects(&args.settings) {
         inputs.add(&item.name);
         match &item.subject {
             Ok(Subject::Board(position)) => inputs.add_position(position),
-            Ok(Subject::Problem(named)) => inputs.add(named.to_line("")),
+            Ok(Subject::Problem(named)) => {
+                let (unscaled, line) = (named.to_unscaled_line(""), named.to_line(""));
+                inputs.add(&unscaled);
+                if line != unscaled {
+                    scales.get_or_insert_default().add(line);
+                }
+            }
             Ok(Subject::Rules(request)) => inputs.add(request.to_line()),
             Err(_) => inputs.add("unreadable"),
         }
@@ -68,7 +75,7 @@ pub fn run(args: &Args, options: &Options) -> CommandResult {
         let printout = args.answer(items[(item / shard.count()) as usize].clone(), options);
         Ok(Recorded { printout, raised: now.exceeds(first).then_some(now) })
     };
-    let run = Run::new(COMMAND, &parameters(args, first, inputs), count)?.with_part(&args.run.part());
+    let run = Run::new(COMMAND, &parameters(args, first, inputs, scales), count)?.with_part(&args.run.part());
     run.threads(Some(args.settings.thread_count())).progress("positions").execute_again(
         now.exceeds(first).then_some(&is_outdated),
         || Ok(()),
@@ -79,13 +86,20 @@ pub fn run(args: &Args, options: &Options) -> CommandResult {
 }
 
 /// All that can change what is printed. A new flag must be null at its default, so that old journals match.
-fn parameters(args: &Args, limits: RecordedLimits, inputs: Fingerprint) -> Value {
+fn parameters(
+    args: &Args,
+    limits: RecordedLimits,
+    inputs: Fingerprint,
+    scales: Option<Fingerprint>,
+) -> Value {
     let (settings, engine) = (&args.settings, &args.settings.engine);
-    // The journals of the first releases do not say what was assumed.
+    // The journals of the first releases do not say what was assumed, or how priors were scaled.
     let begun: Option<Value> = args.run.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND));
-    let has_assumptions = !settings.assume.is_empty() && begun.is_none_or(|it| it.get("assume").is_some());
+    let records = |field| begun.as_ref().is_none_or(|it| it.get(field).is_some());
+    let has_assumptions = !settings.assume.is_empty() && records("assume");
     json!({
         "input": inputs.hex(),
+        "scales": scales.filter(|_| records("scales")).map(|it| it.hex()),
         "json": args.prints_json(),
         "rules": args.answers_rules().then_some(if args.json { "full" } else { "response" }),
         "assume": has_assumptions.then_some(&settings.assume),
