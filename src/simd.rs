@@ -61,6 +61,10 @@ pub(crate) fn prefetch<T>(entries: &[T], index: usize) {
     // SAFETY: a prefetch reads nothing and never faults, whatever the address, and every x86-64 has it.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(entries.as_ptr().wrapping_add(index).cast());
+        for line in 0..size_of::<T>().div_ceil(64) {
+            _mm_prefetch::<_MM_HINT_T0>(
+                entries.as_ptr().wrapping_add(index).wrapping_byte_add(64 * line).cast(),
+            );
+        }
     }
 }

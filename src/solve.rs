@@ -57,7 +57,7 @@ const MOST_KEPT_BACK: Duration = Duration::from_secs(5);
 /// independent check on them.
 const CHEAP_WORK: [f64; 2] = [5e7, 2e4];
 /// Before one that looks more expensive than this, with so much more for each clue, all is proved that can be.
-const EXPENSIVE_WORK: [f64; 2] = [1e9, 5e5];
+const EXPENSIVE_WORK: [f64; 2] = [3e10, 5e5];
 /// A quick plan can cost this many times what a refined one does.
 const REFINEMENT: f64 = 24.0;
 

@@ -24,8 +24,8 @@ const COMPARE_PAIRS: usize = 12;
 const BATCH: usize = 1 << 14;
 /// From this many states on the larger side, a join is made in buckets.
 const LARGE_STATES: u32 = 1024;
-/// A component is pruned when its pairs have grown by half, and by this many besides.
-const PRUNE_PAIRS: usize = 1 << 14;
+/// A component is pruned when its pairs have doubled, and grown by this many besides.
+const PRUNE_PAIRS: usize = 1 << 18;
 
 #[derive(Debug, Default)]
 pub(crate) struct Builder {
@@ -70,6 +70,12 @@ struct JoinContext<'a> {
 impl JoinContext<'_> {
     fn key_bytes<K>(slots: &Slots) -> usize {
         size_of::<K>() + if slots.words > 8 { 8 * slots.words + 16 } else { 0 }
+    }
+
+    /// The places of a node's keys.
+    fn keys_of(&self, node: u32) -> std::ops::Range<usize> {
+        let states = self.circuit.nodes[node as usize].states.range();
+        states.start - self.first_state..states.end - self.first_state
     }
 
     /// The memory that the circuit takes, with so many keys.
@@ -161,10 +167,11 @@ impl<K: Key> Tables<K> {
             if states(children[0]) < LARGE_STATES {
                 self.add_join(&mut context, children, &gate)?;
             } else {
-                if before - kept > (kept - first) / 2 + PRUNE_PAIRS {
+                if before - kept > kept - first + PRUNE_PAIRS {
                     context.prune(&mut self.keys)?;
                     [before, kept] = [context.circuit.pairs.len(); 2];
                 }
+                context.progress.next = self.expected_pairs(&context, children, &gate)?;
                 watch(*context.progress)?;
                 let states = context.circuit.state_count();
                 let mut joined = self.add_large_join(&mut context, (index, children), &gate);
@@ -179,7 +186,7 @@ impl<K: Key> Tables<K> {
                 joined?;
             }
             context.progress.found += context.circuit.pairs.len() - before;
-            context.progress.joins += 1;
+            (context.progress.joins, context.progress.next) = (context.progress.joins + 1, 0);
         }
         if !self.buckets.closing_joins.is_empty() {
             context.prune(&mut self.keys)?;

@@ -63,7 +63,8 @@ impl Slots {
         for join in joins {
             let [left, right] = join.map(|child| &self.touches[self.boundaries[child as usize].range()]);
             let (start, shared_start) = (self.touches.len(), self.shared.len());
-            boundary::unite(network, (left, right), &mut self.scratch, |clue, a, b| {
+            let room = |clue: u32| network.demands[clue as usize].room;
+            boundary::unite(room, (left, right), &mut self.scratch, |clue, a, b| {
                 self.shared.push(Touch { clue, inside: a + b });
             });
             self.touches.append(&mut self.scratch);

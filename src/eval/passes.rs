@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::job::Filling;
 use super::meter::{Meter, Unreported};
-use super::ring::{Ring, fetching_ahead};
+use super::ring::{Ring, with_later};
 use crate::budget::Limit;
 use crate::circuit::{Circuit, Node, NodeKind, Span};
 use crate::memory::{reserve, reserve_filled};
-use crate::simd::vectorised_for;
+use crate::simd::{prefetch, vectorised_for};
 use crate::threads;
 
 /// A join is shared between threads if it has this many coefficients, in pieces of about half that.
@@ -171,11 +171,12 @@ impl<'a, R: Ring, const POINTS: bool> Passes<'a, R, POINTS> {
             for (state, sum) in states.zip(out) {
                 let [start, end] = [state, state + 1].map(|it| self.circuit.pair_starts[it] as usize);
                 *sum = self.ring.sum_of_products(
-                    end - start,
+                    with_later(pairs, start..end),
                     #[inline(always)]
-                    |at| {
-                        let (left, right) = fetching_ahead(pairs, start + at, children);
-                        [left, &children[right]]
+                    |(pair, later)| {
+                        prefetch(children, later[0] as usize);
+                        prefetch(children, later[1] as usize);
+                        [&children[pair[0] as usize], &children[pair[1] as usize]]
                     },
                 );
                 tally.add(self.meter, end - start, 1)?;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::job::{Job, Wanted};
 use super::meter::{Meter, Unreported};
-use super::ring::{PointRing, fetching_ahead};
+use super::ring::{ACCUMULATED_TERMS, PointRing, with_later};
 use crate::budget::Limit;
 use crate::circuit::{Circuit, Node, NodeKind};
 use crate::memory::reserve_filled;
@@ -16,6 +16,8 @@ use crate::threads;
 
 /// Within a block of so many states, those with equally many uses are taken together, which makes the loops predictable.
 const BLOCK: usize = 128;
+/// The numbers and sums of a smaller child with so many states stay in the nearest cache.
+const CACHED_STATES: usize = 256;
 /// A join has a piece for so many pairs, and so many more for each state of its smaller child, which each piece sums anew.
 const PIECE_PAIRS: [usize; 2] = [1 << 15, 32];
 
@@ -24,7 +26,8 @@ const PIECE_PAIRS: [usize; 2] = [1 << 15, 32];
 struct Piece {
     /// Each state, from the piece's first, with the number of its uses.
     states: Vec<[u32; 2]>,
-    /// Of each use: the parent's state and the smaller child's, each from its node's first.
+    /// Of each use: the parent's state and the smaller child's, each from its node's first. The second is doubled, and
+    /// then made odd if that state's sum must be folded after this use.
     uses: Vec<[u32; 2]>,
 }
 
@@ -69,10 +72,16 @@ impl Uses {
                 )
             };
             let sums = threads::try_map(meter.parallel && pieces.len() > 1, work, gather)?;
-            for (state, weight) in right.iter_mut().enumerate() {
-                *weight =
-                    sums[1..].iter().fold(sums[0][state].clone(), |sum, more| ring.plus(&sum, &more[state]));
-            }
+            right.clone_from_slice(&sums[0]);
+            vectorised_for::<R::Number, _>(
+                #[inline(always)]
+                || {
+                    let one = ring.small(1);
+                    for (state, more) in sums[1..].iter().flat_map(|more| more.iter().enumerate()) {
+                        ring.add_product(&mut right[state], more, &one);
+                    }
+                },
+            );
         }
         Ok(())
     }
@@ -109,8 +118,16 @@ fn pieces(
         for &[larger, smaller] in circuit.pairs_of(state) {
             let at = larger as usize - left.start;
             pieces[at >> span.ilog2()].uses[cursors[at] as usize] =
-                [(state - parent.start) as u32, smaller - right.start as u32];
+                [(state - parent.start) as u32, 2 * (smaller - right.start as u32)];
             cursors[at] += 1;
+        }
+    }
+    let mut unfolded = vec![0; if pairs.len() < ACCUMULATED_TERMS.into() { 0 } else { right.len() }];
+    for piece in pieces.iter_mut().filter(|_| pairs.len() >= ACCUMULATED_TERMS.into()) {
+        for [_, smaller] in &mut piece.uses {
+            let count = &mut unfolded[*smaller as usize / 2];
+            *count = if *count + 1 == ACCUMULATED_TERMS { 0 } else { *count + 1 };
+            *smaller |= u32::from(*count == 0);
         }
     }
     if pairs.len() > PIECE_PAIRS[0] { meter.budget.check().map(|()| pieces) } else { Ok(pieces) }
@@ -126,25 +143,35 @@ impl Piece {
         left: &mut [R::Number],
         (right, parent): (&[R::Number], &[R::Number]),
     ) -> Result<Vec<R::Number>, Limit> {
-        let (mut sums, mut rest, mut tally) =
-            (vec![R::Accumulator::default(); right.len()], &self.uses[..], Unreported::default());
+        let (mut sums, mut next, mut tally) =
+            (vec![R::Accumulator::default(); right.len()], 0, Unreported::default());
+        let (sums, is_large) = (&mut sums[..right.len()], right.len() > CACHED_STATES);
         for (place, &[state, count]) in self.states.iter().enumerate() {
             prefetch(left, place + BLOCK);
             let value = left[state as usize].clone();
             left[state as usize] = ring.sum_of_products(
-                count as usize,
+                with_later(&self.uses, next..next + count as usize),
                 #[inline(always)]
-                |at| {
-                    let (weight, smaller) = fetching_ahead(rest, at, parent);
+                |(&[above, beside], later)| {
+                    prefetch(parent, later[0] as usize);
+                    if is_large {
+                        prefetch(right, later[1] as usize / 2);
+                        prefetch(sums, later[1] as usize / 2);
+                    }
+                    let (weight, smaller) = (&parent[above as usize], beside as usize / 2);
                     ring.accumulate(&mut sums[smaller], weight, &value);
+                    if beside % 2 == 1 {
+                        std::hint::cold_path();
+                        ring.fold(&mut sums[smaller]);
+                    }
                     [weight, &right[smaller]]
                 },
             );
-            rest = &rest[count as usize..];
+            next += count as usize;
             tally.add(meter, 2 * count as usize, 1)?;
         }
         let mut weights = Vec::with_capacity(sums.len());
-        for sum in &sums {
+        for sum in &*sums {
             weights.push(ring.reduced(sum));
         }
         if self.uses.len() > BLOCK { tally.report(meter).map(|()| weights) } else { Ok(weights) }

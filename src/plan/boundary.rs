@@ -21,7 +21,7 @@ pub(crate) fn of_group(network: &Network, group: usize) -> impl Iterator<Item = 
 /// that both touch, with its room on the left and on the right.
 #[inline(always)]
 pub(crate) fn unite(
-    network: &Network,
+    room: impl Fn(u32) -> u32,
     (left, right): (&[Touch], &[Touch]),
     union: &mut Vec<Touch>,
     mut shared: impl FnMut(u32, u32, u32),
@@ -35,7 +35,7 @@ pub(crate) fn unite(
             continue;
         }
         shared(a.clue, a.inside, b.inside);
-        if a.inside + b.inside < network.demands[a.clue as usize].room {
+        if a.inside + b.inside < room(a.clue) {
             union.push(Touch { clue: a.clue, inside: a.inside + b.inside });
         }
     }

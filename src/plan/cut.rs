@@ -90,17 +90,17 @@ impl Cut {
 
 /// The partial sums that the most pairs are spent on telling apart.
 fn likely_cuts(network: &Network, plan: &Plan) -> Vec<Cut> {
-    let trees = Vec::from_iter(plan.trees(network));
+    let trees = Vec::from_iter(plan.trees(network, plan.has_beliefs));
     // By a clue and its room on the smaller side: the pairs; and the largest table, with its component and its node.
-    let mut uses: BTreeMap<(u32, u32), (f64, f64, [usize; 2])> = BTreeMap::new();
-    for (index, tree) in trees.iter().enumerate() {
+    let mut uses: BTreeMap<(u32, u32), (f64, i32, [usize; 2])> = BTreeMap::new();
+    for (index, (model, tree)) in trees.iter().enumerate() {
         for (at, node) in tree.nodes.iter().enumerate() {
             for touch in &node.table.boundary {
-                let side = touch.inside.min(network.demands[touch.clue as usize].room - touch.inside);
+                let side = touch.inside.min(model.entropies.room(touch.clue) - touch.inside);
                 let (pairs, largest, place) = uses.entry((touch.clue, side)).or_default();
                 *pairs += node.cost.pairs;
-                if node.table.states > *largest {
-                    (*largest, *place) = (node.table.states, [index, at]);
+                if node.table.entropy() >= *largest {
+                    (*largest, *place) = (node.table.entropy(), [index, at]);
                 }
             }
         }
@@ -112,7 +112,7 @@ fn likely_cuts(network: &Network, plan: &Plan) -> Vec<Cut> {
         Cut::through(
             network,
             clue,
-            &groups_under(&trees[index], node, clue, network.components[index].groups.start),
+            &groups_under(&trees[index].1, node, clue, network.components[index].groups.start),
         )
     };
     uses.into_iter().take(CANDIDATES).map(cut).collect()

@@ -1,6 +1,6 @@
 //! How long a count will take, and how much memory.
 //!
-//! A plan's estimates take each clue alone, and so overrate a wide table, by up to a hundred times. The real size
+//! A plan's estimates take each clue alone, and so overrate a wide table, by up to twenty times. The real size
 //! is close to a power of the estimated one. The exponent belongs to the board, and the first tables that are built
 //! show it.
 
@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::deduce::Network;
 
 /// The real time of an evaluation, for each unit of [`Workload::nanoseconds`].
-const EVALUATION_NANOSECONDS: f64 = 2.0;
+const EVALUATION_NANOSECONDS: f64 = 1.5;
 /// No cut makes a table smaller than about so many pairs.
 const NARROW_PAIRS: f64 = 32.0;
 
@@ -23,7 +23,7 @@ pub(crate) struct Exponents {
 
 impl Default for Exponents {
     fn default() -> Self {
-        Self { found: 0.84, live: 0.79 }
+        Self { found: 0.93, live: 0.86 }
     }
 }
 
@@ -32,6 +32,8 @@ impl Default for Exponents {
 pub(crate) struct BuildProgress {
     pub joins: usize,
     pub found: usize,
+    /// The pairs that the next join is seen to have, or zero.
+    pub next: usize,
     /// The joins made and the pairs left, when it was last pruned.
     pub pruned: (usize, usize),
 }
@@ -58,8 +60,8 @@ pub(crate) struct Forecaster<'a> {
 impl<'a> Forecaster<'a> {
     pub fn new(network: &'a Network, plan: &Plan) -> Self {
         let mut pairs = Vec::with_capacity(plan.joins.len());
-        plan.trees(network)
-            .for_each(|tree| pairs.extend(tree.nodes[tree.leaves..].iter().map(|it| it.cost.pairs)));
+        plan.trees(network, plan.has_beliefs)
+            .for_each(|(_, tree)| pairs.extend(tree.nodes[tree.leaves..].iter().map(|it| it.cost.pairs)));
         Self { network, pairs }
     }
 
@@ -68,7 +70,7 @@ impl<'a> Forecaster<'a> {
     }
 
     /// The exponents that account for what has been built, if that is enough to tell.
-    pub fn fit(&self, BuildProgress { joins, found, pruned }: BuildProgress) -> Option<Exponents> {
+    pub fn fit(&self, BuildProgress { joins, found, next, pruned }: BuildProgress) -> Option<Exponents> {
         let solve = |(joins, pairs): (usize, usize)| {
             let halve = |exponent: f64, step: i32| {
                 let is_low = self.pairs_of_first(joins, exponent) < pairs as f64;
@@ -76,8 +78,9 @@ impl<'a> Forecaster<'a> {
             };
             (pairs > 30 * joins.max(30)).then(|| (2..11).fold(0.6, halve))
         };
-        let found = solve((joins, found))?;
-        let live = solve(pruned).unwrap_or(found).min(found);
+        let joins = joins + usize::from(next > 0);
+        let found = solve((joins, found.saturating_add(next)))?;
+        let live = solve(pruned).unwrap_or(found - 0.06).min(found);
         // The first tables are the smaller ones, and later joins will show more of their states to be dead.
         let ahead = 1.0 - self.pairs_of_first(joins, found) / self.pairs_of_first(self.pairs.len(), found);
         Some(Exponents { found: found - 0.02 * ahead, live: live - 0.065 * ahead })
@@ -92,14 +95,14 @@ impl<'a> Forecaster<'a> {
         let [capacity, interior] = [self.network.capacity, self.network.interior].map(f64::from);
         let totals = if self.network.total.is_some() { 1.0 + 0.16 * capacity } else { 1.0 };
         let (window, groups) = (totals.min(1.0 + interior), self.network.groups.len() as f64);
-        let (states, length) = (pairs / 3.0, (totals / 3.5).clamp(1.0, 30.0));
+        let (states, length) = (pairs / 5.0, (totals / 3.5).clamp(1.0, 30.0));
         let work = Workload {
             nodes: 2.0 * groups,
             states,
             pairs,
             coefficients: (states + widest * 2.0 / 3.0) * length,
-            products: pairs * length * 1.3,
-            order: (0.6 * totals + 0.5 * window).min(totals),
+            products: pairs * length * (length / 4.0).max(1.3),
+            order: (0.75 * totals + 0.5 * window).min(totals),
             window,
             results: groups,
             // A third of a bit for each cell of the groups, and the interior's weights.
@@ -114,7 +117,7 @@ impl<'a> Forecaster<'a> {
         let exact = work.quickest(&Method::EXACT, memory).or(work.quickest(&Method::EXACT, usize::MAX));
         let exact = exact.filter(|&it| work.affords(work.nanoseconds(it), context));
         let method = exact.unwrap_or_else(|| work.in_floats(memory));
-        let bytes = (BUILDING_BYTES * work.pairs).max(work.shared_bytes(method) + work.bytes(method));
+        let bytes = (BUILDING_BYTES * found).max(work.shared_bytes(method) + work.bytes(method));
         let building = PAIR_NANOSECONDS * found
             + GROUP_NANOSECONDS * (self.network.groups.len() + self.network.values.len() / 64 + 1) as f64;
         // Slices repeat each other's work: the more so, the further they must shrink.

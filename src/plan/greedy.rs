@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use super::Join;
 use super::boundary::Touch;
 use super::cost::{Cost, CostModel, Table};
+use super::entropy;
 use crate::budget::{Budget, Limit};
-use crate::deduce::{Component, Network};
 use crate::problem::{NONE, Segment, refill};
 
 /// What makes a clue cheap to close.
@@ -44,16 +44,9 @@ pub(super) struct Greedy {
 
 impl Greedy {
     /// Appends a tree for the component to `joins`.
-    pub fn plan(
-        &mut self,
-        network: &Network,
-        component: &Component,
-        joins: &mut Vec<Join>,
-        budget: &Budget,
-    ) -> Result<Cost, Limit> {
-        let model = CostModel::new(network, component);
-        self.start(model, component);
-        (0..component.clues.len()).for_each(|clue| self.rescore(model, clue));
+    pub fn plan(&mut self, model: &CostModel, joins: &mut Vec<Join>, budget: &Budget) -> Result<Cost, Limit> {
+        self.start(model);
+        (0..model.component.clues.len()).for_each(|clue| self.rescore(model, clue));
         let mut estimate = Cost::default();
         while let Some(Reverse(entry)) = self.heap.pop() {
             let clue = entry as u32 as usize;
@@ -62,8 +55,8 @@ impl Greedy {
             }
             while self.holder_runs[clue].len > 1 {
                 let holders = &mut self.holders[self.holder_runs[clue].range()];
-                let states = |node: &u32| self.tables[self.places[*node as usize] as usize].states;
-                holders.sort_unstable_by(|a, b| states(a).total_cmp(&states(b)).then(a.cmp(b)));
+                let entropy = |node: &u32| self.tables[self.places[*node as usize] as usize].entropy();
+                holders.sort_unstable_by_key(|node| (entropy(node), *node));
                 let join = [holders[1], holders[0]];
                 estimate += self.join(model, join);
                 joins.push(join);
@@ -79,7 +72,8 @@ impl Greedy {
         Ok(estimate)
     }
 
-    fn start(&mut self, model: CostModel, component: &Component) {
+    fn start(&mut self, model: &CostModel) {
+        let component = model.component;
         self.first_clue = component.clues.start;
         self.places.clear();
         self.heap.clear();
@@ -94,8 +88,8 @@ impl Greedy {
             start += demand.room.min(component.groups.len() as u32);
         }
         refill(&mut self.holders, start as usize, 0);
-        for (place, group) in component.groups.clone().enumerate() {
-            model.leaf(group, &mut self.tables[place]);
+        for place in 0..component.groups.len() {
+            model.leaf(place, &mut self.tables[place]);
             self.add_node(place);
         }
     }
@@ -111,13 +105,13 @@ impl Greedy {
 
     /// Scores a clue by the table that joining all its holders would leave. Counting the groups
     /// as well keeps the tree balanced, and so keeps most polynomials short.
-    fn rescore(&mut self, model: CostModel, clue: usize) {
-        let (mut groups, mut largest) = (0.0, 1.0);
+    fn rescore(&mut self, model: &CostModel, clue: usize) {
+        let (mut groups, mut largest) = (0.0, 0);
         self.scratch.clear();
         for &holder in &self.holders[self.holder_runs[clue].range()] {
             let table = &self.tables[self.places[holder as usize] as usize];
             groups += table.groups;
-            largest = if table.states > largest { table.states } else { largest };
+            largest = table.entropy().max(largest);
             for &touch in &table.boundary {
                 let inside = &mut self.inside[touch.clue as usize - self.first_clue];
                 if *inside == 0 {
@@ -126,13 +120,14 @@ impl Greedy {
                 *inside += touch.inside;
             }
         }
-        for touch in &mut self.scratch {
-            touch.inside = std::mem::take(&mut self.inside[touch.clue as usize - self.first_clue]);
-        }
-        let score = model.combinations(&self.scratch) * (1.0 + groups / 16.0).sqrt();
+        let of_clue = |&Touch { clue, .. }: &Touch| {
+            let inside = std::mem::take(&mut self.inside[clue as usize - self.first_clue]);
+            model.entropies.of(Touch { clue, inside })
+        };
+        let score = entropy::count(self.scratch.iter().map(of_clue).sum()) * (1.0 + groups / 16.0).sqrt();
         let score = match self.style {
             Style::Clusters => score,
-            Style::Fronts => score / largest,
+            Style::Fronts => score / entropy::count(largest),
         } * self.handicaps.get(clue).unwrap_or(&1.0);
         // Positive floats are ordered as their bits are.
         let score = (score.to_bits() >> 32) as u32;
@@ -141,7 +136,7 @@ impl Greedy {
         }
     }
 
-    fn join(&mut self, model: CostModel, join: Join) -> Cost {
+    fn join(&mut self, model: &CostModel, join: Join) -> Cost {
         let [a, b] = join.map(|node| self.places[node as usize] as usize);
         let place = self.free.pop().expect("each join frees more places than it takes") as usize;
         let [left, right, union] = self.tables.get_disjoint_mut([a, b, place]).expect("the places differ");

@@ -6,6 +6,7 @@ pub(crate) mod boundary;
 mod cell_tree;
 mod cost;
 mod cut;
+mod entropy;
 mod forecast;
 mod greedy;
 mod planner;
@@ -23,6 +24,9 @@ pub(crate) use planner::Planner;
 pub(crate) use price::{Method, Workload, large_number_nanoseconds};
 pub(crate) use search::{MOST_MOVES, moves_worth};
 
+use cost::CostModel;
+use tree::Tree;
+
 use crate::deduce::Network;
 
 /// Two nodes of a tree. Its leaves come first, from 0, and then its joins in order.
@@ -35,6 +39,8 @@ pub(crate) struct Plan {
     pub joins: Vec<Join>,
     /// It leaves out thin components, which cost next to nothing.
     pub cost: Cost,
+    /// Whether it is dear enough to be priced with the help of belief propagation.
+    has_beliefs: bool,
 }
 
 impl Plan {
@@ -43,15 +49,21 @@ impl Plan {
         &self.joins[place_of_tree(network, index)]
     }
 
-    /// As [`Self::cost`], but worked out for every component.
+    /// As [`Self::cost`], but worked out for every component, and with each clue taken alone.
     pub fn full_cost(&self, network: &Network) -> Cost {
-        self.trees(network).map(|tree| tree.cost()).sum()
+        self.trees(network, false).map(|(_, tree)| tree.cost()).sum()
     }
 
-    fn trees<'a>(&self, network: &'a Network) -> impl Iterator<Item = tree::Tree<'a>> {
-        let components = network.components.iter().enumerate();
-        components
-            .map(move |(index, component)| tree::Tree::new(network, component, self.tree(network, index)))
+    fn trees<'a>(
+        &self,
+        network: &'a Network,
+        has_beliefs: bool,
+    ) -> impl Iterator<Item = (CostModel<'a>, Tree)> {
+        network.components.iter().enumerate().map(move |(index, component)| {
+            let model = CostModel::new(network, component, has_beliefs);
+            let tree = Tree::new(&model, self.tree(network, index));
+            (model, tree)
+        })
     }
 }
 

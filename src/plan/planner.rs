@@ -3,7 +3,7 @@
 //! Planning goes on for no longer than it can save: a sweep is enough for a thin component, a
 //! greedy tree for most others, and annealing works on the expensive ones.
 
-use super::cost::{self, Cost};
+use super::cost::{self, Cost, CostModel};
 use super::greedy::Greedy;
 use super::tree::Tree;
 use super::{CellTree, Join, Plan, place_of_tree, price, search};
@@ -40,10 +40,11 @@ impl Planner {
     ) -> Result<(), Limit> {
         plan.joins.clear();
         self.costs.clear();
+        plan.has_beliefs = tree.is_some();
         refill(&mut self.inside, network.demands.len(), 0);
         if let Some(tree) = tree {
             plan.joins = tree.joins_for(network);
-            self.costs.extend(plan.trees(network).map(|tree| tree.cost()).enumerate());
+            self.costs.extend(plan.trees(network, true).map(|(_, tree)| tree.cost()).enumerate());
         }
         for (index, component) in network.components.iter().enumerate().filter(|_| tree.is_none()) {
             let count = component.groups.len();
@@ -51,7 +52,8 @@ impl Planner {
             if is_tiny || count <= SWEEP_GROUPS && self.is_thin(network, component) {
                 plan.joins.extend(sweep(count as u32));
             } else {
-                self.costs.push((index, self.greedy.plan(network, component, &mut plan.joins, budget)?));
+                let model = &CostModel::new(network, component, false);
+                self.costs.push((index, self.greedy.plan(model, &mut plan.joins, budget)?));
             }
         }
         plan.cost = self.costs.iter().map(|&(_, cost)| cost).sum();
@@ -72,8 +74,10 @@ impl Planner {
             let component = &network.components[*index];
             if ended.is_ok() && cost.work * repeats > ANNEAL_WORK * component.groups.len() as f64 {
                 let joins = &mut plan.joins[place_of_tree(network, *index)];
-                let mut tree = Tree::new(network, component, joins);
-                ended = search::improve((network, component), &mut tree, most_moves, context);
+                let model = &CostModel::new(network, component, true);
+                plan.has_beliefs = true;
+                let mut tree = Tree::new(model, joins);
+                ended = search::improve(model, &mut tree, most_moves, context);
                 tree.write(joins);
                 *cost = tree.cost();
             }

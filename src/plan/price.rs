@@ -7,10 +7,10 @@ use crate::context::{Arithmetic, Context};
 pub(super) const MOVE_NANOSECONDS: f64 = 300.0;
 pub(super) const PAIR_NANOSECONDS: f64 = 60.0;
 pub(super) const GROUP_NANOSECONDS: f64 = 1500.0;
-/// A circuit's bytes for each pair and each state; and at the peak of building, for each live pair.
+/// A circuit's bytes for each pair and each state; and at the peak of building, for each pair that is found.
 pub(super) const PAIR_BYTES: f64 = 8.0;
 pub(super) const STATE_BYTES: f64 = 16.0;
-pub(super) const BUILDING_BYTES: f64 = 24.0;
+pub(super) const BUILDING_BYTES: f64 = 12.0;
 /// `auto` is exact for so long: as a rule, and at most.
 const EXACT_NANOSECONDS: [f64; 2] = [2e9, 3e10];
 /// Between the two, it is exact for so long for each pair, since floats too must build the circuit.

@@ -6,18 +6,18 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::cost::Cost;
+use super::cost::{Cost, CostModel};
 use super::greedy::{Greedy, Style};
 use super::price::{MOVE_NANOSECONDS, repeats};
 use super::tree::Tree;
 use crate::budget::Limit;
 use crate::context::Context;
-use crate::deduce::{Component, Network};
+use crate::deduce::Network;
 use crate::threads;
 
-/// The share of a count's estimated time that the search may take. Estimates run high, so it comes to about a fifth of the
+/// The share of a count's estimated time that the search may take. Estimates run high, so it comes to about a tenth of the
 /// real time.
-const PLANNING_SHARE: f64 = 0.1;
+const PLANNING_SHARE: f64 = 0.05;
 pub(crate) const MOST_MOVES: f64 = 4e7;
 /// A greedy tree takes about as long as this many moves for each group.
 const GREEDY_MOVES: usize = 3;
@@ -28,14 +28,14 @@ const HOPELESS_BYTES: f64 = 2e13;
 
 /// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
 pub(crate) fn moves_worth(Cost { work, .. }: Cost, network: &Network, context: Context) -> f64 {
-    let repeated = work * repeats(network.capacity, context.arithmetic);
-    (PLANNING_SHARE * repeated.min((3e9 * work).sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
+    let work = work * repeats(network.capacity, context.arithmetic);
+    (PLANNING_SHARE * work.min(200.0 * work.sqrt() * work.sqrt().sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
 }
 
 /// Improves `best` for as long as that can pay, and for at most so many moves. A limit leaves the best tree so far.
-pub(super) fn improve<'a>(
-    (network, component): (&'a Network, &Component),
-    best: &mut Tree<'a>,
+pub(super) fn improve(
+    model: &CostModel,
+    best: &mut Tree,
     most_moves: f64,
     context: Context,
 ) -> Result<(), Limit> {
@@ -43,8 +43,8 @@ pub(super) fn improve<'a>(
     let (mut spent, mut passes) = (0.0, 8);
     while spent < most_moves {
         let mut own = Xoshiro256PlusPlus::seed_from_u64(random.next_u64());
-        let mend = || best.anneal(passes, &mut own, context.budget);
-        let restart = || restart(network, component, passes, &mut random, context);
+        let mend = || best.anneal(model, passes, &mut own, context.budget);
+        let restart = || restart(model, passes, &mut random, context);
         let (mended, restarted) = threads::join(context.parallel, mend, restart);
         let (rival, restart_moves) = restarted?;
         let moves = (mended? + restart_moves) as f64;
@@ -53,7 +53,9 @@ pub(super) fn improve<'a>(
         }
         (spent, passes) = (spent + moves, 2 * passes);
         let is_hopeless = passes > 200 && best.cost().bytes > HOPELESS_BYTES;
-        if is_hopeless || spent + 2.0 * moves > moves_worth(best.cost(), network, context).min(most_moves) {
+        if is_hopeless
+            || spent + 2.0 * moves > moves_worth(best.cost(), model.network, context).min(most_moves)
+        {
             break;
         }
     }
@@ -61,14 +63,13 @@ pub(super) fn improve<'a>(
 }
 
 /// The best of some greedy trees, briefly annealed, and the moves that this was worth.
-fn restart<'a>(
-    network: &'a Network,
-    component: &Component,
+fn restart(
+    model: &CostModel,
     passes: usize,
     random: &mut Xoshiro256PlusPlus,
     Context { budget, parallel, .. }: Context,
-) -> Result<(Tree<'a>, usize), Limit> {
-    let trees = 2 + passes / 32;
+) -> Result<(Tree, usize), Limit> {
+    let (trees, component) = (2 + passes / 32, model.component);
     let mut spreads = [0.3, 1.0, 0.1, 2.0].into_iter().cycle().take(trees).peekable();
     let (mut best, mut least) = (Vec::new(), f64::INFINITY);
     while spreads.peek().is_some() {
@@ -80,7 +81,7 @@ fn restart<'a>(
         let grow = |handicaps| {
             let (mut greedy, mut joins) = (Greedy::default(), Vec::new());
             (greedy.style, greedy.handicaps) = (Style::Fronts, handicaps);
-            let score = greedy.plan(network, component, &mut joins, budget)?.score;
+            let score = greedy.plan(model, &mut joins, budget)?.score;
             budget.check().map(|()| (score, joins))
         };
         for (score, joins) in threads::try_map(parallel, handicaps, grow)? {
@@ -89,7 +90,7 @@ fn restart<'a>(
             }
         }
     }
-    let mut tree = Tree::new(network, component, &best);
-    let moves = tree.anneal(passes, random, budget)?;
+    let mut tree = Tree::new(model, &best);
+    let moves = tree.anneal(model, passes, random, budget)?;
     Ok((tree, moves + trees * GREEDY_MOVES * component.groups.len()))
 }

@@ -10,7 +10,6 @@ use super::Join;
 use super::cost::{Cost, CostModel, Table};
 use super::price::MOVE_NANOSECONDS;
 use crate::budget::{Budget, Limit};
-use crate::deduce::{Component, Network};
 
 /// At the start of a round, a move may make its two joins dearer by up to this share.
 const HEAT: f64 = 0.45;
@@ -23,24 +22,23 @@ pub(super) struct TreeNode {
 }
 
 #[derive(Clone)]
-pub(super) struct Tree<'a> {
-    model: CostModel<'a>,
+pub(super) struct Tree {
     pub leaves: usize,
     /// The root is last, but rotations leave the other joins in no order.
     pub nodes: Vec<TreeNode>,
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(network: &'a Network, component: &Component, joins: &[Join]) -> Self {
-        let (model, leaves) = (CostModel::new(network, component), component.groups.len());
+impl Tree {
+    pub fn new(model: &CostModel, joins: &[Join]) -> Self {
+        let leaves = model.component.groups.len();
         let mut nodes = vec![TreeNode::default(); leaves];
-        component.groups.clone().zip(&mut nodes).for_each(|(group, node)| model.leaf(group, &mut node.table));
+        nodes.iter_mut().enumerate().for_each(|(index, node)| model.leaf(index, &mut node.table));
         for &children in joins {
             let (mut table, [left, right]) = (Table::default(), children.map(|it| &nodes[it as usize].table));
             let cost = model.join(left, right, &mut table);
             nodes.push(TreeNode { children, table, cost });
         }
-        Self { model, leaves, nodes }
+        Self { leaves, nodes }
     }
 
     pub fn cost(&self) -> Cost {
@@ -51,6 +49,7 @@ impl<'a> Tree<'a> {
     /// Returns the number of moves tried.
     pub fn anneal(
         &mut self,
+        model: &CostModel,
         passes: usize,
         random: &mut Xoshiro256PlusPlus,
         budget: &Budget,
@@ -63,6 +62,7 @@ impl<'a> Tree<'a> {
             let coolness = (passes - 1 - pass) as f64 / passes as f64;
             for parent in self.leaves..self.nodes.len() {
                 if trial.try_rotation(
+                    model,
                     parent,
                     random.next_u64(),
                     (HEAT * coolness * coolness, worthwhile),
@@ -85,6 +85,7 @@ impl<'a> Tree<'a> {
     #[inline]
     fn try_rotation(
         &mut self,
+        model: &CostModel,
         parent: usize,
         bits: u64,
         (heat, worthwhile): (f64, f64),
@@ -103,11 +104,11 @@ impl<'a> Tree<'a> {
         let luck = (bits >> 11) as f64 / (1u64 << 53) as f64;
         let tolerated = old.score * (1.0 + heat * luck * luck);
 
-        let lower = self.model.join(&self.nodes[a].table, &self.nodes[c].table, table);
+        let lower = model.join(&self.nodes[a].table, &self.nodes[c].table, table);
         if lower.score > tolerated {
             return true;
         }
-        let upper = self.model.join(table, &self.nodes[b].table, unchanged);
+        let upper = model.join(table, &self.nodes[b].table, unchanged);
         if lower.score + upper.score <= tolerated {
             let node = &mut self.nodes[inner];
             std::mem::swap(&mut node.table, table);

@@ -78,6 +78,15 @@ impl Domains {
         self.0.entry(cell).and_modify(|known| *known = domain);
     }
 
+    /// Records that a cell is proved to hold so many mines, with the value that `label` gives it, unless it is known already.
+    #[inline]
+    pub fn force(&mut self, values: &mut [Value], (cell, mines): (usize, u32), label: fn(bool) -> Value) {
+        if values[cell] == Value::Unknown {
+            values[cell] = label(mines > 0);
+            self.narrow(cell, Domain::of(mines));
+        }
+    }
+
     /// The mines on the cells whose values are known.
     pub fn known_mines(&self, values: &[Value]) -> u32 {
         let beyond_one = |&cell: &usize| self.of(cell, values[cell]).least() - 1;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::encode;
 use super::solver::SatSolver;
 use crate::budget::{Budget, Limit};
-use crate::problem::{Domain, Problem, Value};
+use crate::problem::{Problem, Value};
 
 /// Settles the forced cells of each component that has one of the `irregular` constraints, which are in order, and
 /// writes a layout of it into `witness`. Returns whether all have one. [`Limit::Method`] says that the `effort` ran out.
@@ -52,8 +52,7 @@ pub(crate) fn decide_by_diagrams(
             if solver.solve(std::iter::once((input as u32, false)))? {
                 candidates.iter_mut().zip(solver.model(inputs.len())).for_each(|(kept, now)| *kept &= now);
             } else {
-                problem.values[cell] = Value::combined(mines > 0);
-                problem.domains.narrow(cell, Domain::of(mines));
+                problem.domains.force(&mut problem.values, (cell, mines), Value::combined);
             }
         }
     }

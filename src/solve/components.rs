@@ -71,10 +71,9 @@ pub(super) fn count(
 
 impl Solution {
     fn settle(&mut self, cell: usize, mines: Option<u32>) {
-        if let (Some(mines), Value::Unknown) = (mines, self.values[cell]) {
-            self.values[cell] = Value::combined(mines > 0);
-            self.domains.narrow(cell, crate::problem::Domain::of(mines));
-        }
+        mines
+            .into_iter()
+            .for_each(|mines| self.domains.force(&mut self.values, (cell, mines), Value::combined));
     }
 
     /// Cell `i` of the `part` that was `counted` is `cells[i]`.

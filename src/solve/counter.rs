@@ -168,14 +168,15 @@ impl Counter {
         }
         let (mut forecaster, mut next_look) = (None, 1 << 21);
         let mut watch = |progress: BuildProgress| {
-            if progress.found < next_look.min(most_pairs) {
+            let found = progress.found.saturating_add(progress.next);
+            if found < next_look.min(most_pairs) {
                 return Ok(());
             }
-            next_look = 2 * progress.found;
+            next_look = found.saturating_mul(2);
             let forecaster = forecaster.get_or_insert_with(|| Forecaster::new(network, plan));
             let bytes = forecaster.fit(progress).map_or(0.0, |it| forecaster.extrapolate(it, context).bytes);
             let is_too_large = bytes > 5.0 * memory && most_pairs == usize::MAX;
-            if is_too_large || progress.found >= most_pairs { Err(Limit::Memory) } else { Ok(()) }
+            if is_too_large || found >= most_pairs { Err(Limit::Memory) } else { Ok(()) }
         };
         let is_wide = context.parallel && plan.cost.work > SHARED_WORK;
         let built = threads::in_pool(is_wide, || builder.build(network, plan, circuit, context, &mut watch));

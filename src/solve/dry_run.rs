@@ -13,7 +13,7 @@ use crate::problem::Problem;
 const DRY_RUN: Duration = Duration::from_millis(1700);
 /// It tries so many moves in the search for a plan, and finds so many pairs.
 const MOVES: f64 = 2e6;
-const PAIRS: usize = 9 << 20;
+const PAIRS: usize = 14 << 20;
 
 /// What a count would take. It is a forecast, which can be out by several times.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -71,9 +71,9 @@ impl Problem {
         let _ = counter.refine(MOVES, context.within(&brief.keeping_back(|left| left / 3)));
         building.memory = building.memory.min(48 * PAIRS);
         let is_built = counter.build(PAIRS, context.within(&building)) == Ok(true);
-        // The real search goes on for longer, and ten times the moves take about a third off the tables.
+        // The real search goes on for longer, and ten times the moves take about a fifth off the tables.
         let moves = moves_worth(counter.plan.cost, &counter.network, context);
-        let gain = 0.02 * libm::log10(moves / MOVES).max(0.0);
+        let gain = 0.015 * libm::log10(moves / MOVES).max(0.0);
         (counter.exponents.found, counter.exponents.live) =
             (counter.exponents.found - gain, counter.exponents.live - gain);
         let of_circuit = is_built.then(|| counter.forecast_of_circuit(context.within(&brief))).flatten();

@@ -60,9 +60,8 @@ fn settle(marginals: &mut Marginals, (by_class, inside): (&[Domain], Option<u32>
         open.into_iter().for_each(|cell| values[cell] = Value::Unknown);
     }
     for &(cell, class) in classes.iter() {
-        if let (Some(mines), Value::Unknown) = (by_class[class as usize].only(), values[cell as usize]) {
-            values[cell as usize] = label(mines > 0);
-            domains.narrow(cell as usize, Domain::of(mines));
+        if let Some(mines) = by_class[class as usize].only() {
+            domains.force(values, (cell as usize, mines), label);
         }
     }
 }

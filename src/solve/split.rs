@@ -10,7 +10,7 @@ use crate::deduce::{Facts, Halt};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::plan::{CellTree, Cut, MOST_MOVES};
-use crate::problem::{Domain, NONE, Problem, Value};
+use crate::problem::{NONE, Problem, Value};
 use crate::query::{Marginals, Subtotal};
 
 /// Unless a number is asked for: parts of about this time, but between so many.
@@ -150,11 +150,8 @@ impl Splittable {
             let mut known = vec![Some(0); problem.cell_count()];
             parts.known_mines.iter().for_each(|&(cell, mines)| known[cell as usize] = Some(mines));
             parts.classes.iter().for_each(|&(cell, _)| known[cell as usize] = None);
-            for (cell, mines) in
-                known.into_iter().enumerate().filter(|it| problem.values[it.0] == Value::Unknown)
-            {
-                marginals.values[cell] = mines.map_or(Value::Unknown, |mines| Value::combined(mines > 0));
-                mines.into_iter().for_each(|mines| marginals.domains.narrow(cell, Domain::of(mines)));
+            for forced in known.into_iter().enumerate().filter_map(|(cell, mines)| Some((cell, mines?))) {
+                marginals.domains.force(&mut marginals.values, forced, Value::combined);
             }
         }
         guard::solution(marginals, &facts)

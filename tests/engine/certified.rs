@@ -34,16 +34,21 @@ pub fn checked<'a>(subject: impl Into<Counted<'a>>, options: &Options) -> Value 
     file
 }
 
-/// What the checker in the manual says of each file.
-fn by_python(files: &[Value]) -> Vec<bool> {
+/// Requires that the checker in the manual gives each file this verdict.
+fn check_by_python(files: &[Value], is_valid: bool) {
+    // Wine has no Python, and the checker is the same on every system.
+    if cfg!(windows) {
+        return;
+    }
     const SCRIPT: &str = "import json, runpy, sys
 is_valid = runpy.run_path('docs/check_count.py')['is_valid']
 print(json.dumps([is_valid(file) for file in json.load(open(sys.argv[1]))]))";
     let list = tempfile::NamedTempFile::new().unwrap();
     fs::write(&list, json!(files).to_string()).unwrap();
     let output = Command::new("python3").args(["-c", SCRIPT]).arg(list.path()).output().unwrap();
-    serde_json::from_slice(&output.stdout)
-        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+    let verdicts: Vec<bool> = serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
+    assert_eq!(verdicts, vec![is_valid; files.len()]);
 }
 
 #[test]
@@ -73,7 +78,7 @@ fn the_certified_counts_of_small_boards_agree_with_enumeration() {
         );
         files.push(file);
     }
-    assert_eq!(by_python(&files), vec![true; files.len()]);
+    check_by_python(&files, true);
 }
 
 #[test]
@@ -86,7 +91,8 @@ fn large_boards_pass_both_checkers() {
     let mut positions = Vec::from_iter(played.iter().map(|it| text(it).parse::<Position>().unwrap()));
     positions.push(boards::lattice(11, 0.3, 1));
     let files = Vec::from_iter(positions.iter().map(|position| checked(position, &Options::default())));
-    assert_eq!(by_python(&files), [true; 5]);
+    assert_eq!(files.len(), 5);
+    check_by_python(&files, true);
     // The second has numbers so long that one prime is not enough.
     for position in [boards::lattice(15, 0.3, 1), boards::scatter(60, 0.3, 1)] {
         checked(&position, &Options::default());
@@ -132,7 +138,7 @@ fn no_altered_field_passes_unless_it_is_the_hint() {
         altered("/version", json!(2)),
         altered("/format", json!("x")),
     ]);
-    assert_eq!(by_python(&files), vec![false; files.len()]);
+    check_by_python(&files, false);
 
     let layouts = file["layouts"].as_str().unwrap();
     let spellings =

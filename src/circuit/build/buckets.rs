@@ -6,19 +6,20 @@
 use std::ops::Range;
 
 use super::lookahead::Lookahead;
-use super::{BATCH, JoinContext, Tables};
+use super::{BATCH, JoinContext, LARGE_STATES, Tables};
 use crate::budget::Limit;
 use crate::circuit::key::{Gate, Key};
 use crate::circuit::{Node, NodeKind};
 use crate::memory::{reserve, reserve_filled};
 use crate::plan::Join;
 use crate::problem::{NONE, Segment};
+use crate::simd::prefetch;
 use crate::threads;
 
 /// The larger child has about so many states in each bucket.
-const BUCKET_STATES: usize = 256;
+const BUCKET_STATES: usize = 128;
 /// A thread takes so many buckets at a time.
-const SHARE_BUCKETS: usize = 16;
+const SHARE_BUCKETS: usize = 32;
 /// New states are sorted by their number of pairs, up to this many, so that loops over pairs are predictable.
 const SORTED_PAIRS: usize = 32;
 
@@ -51,8 +52,8 @@ impl Sorted {
     }
 
     #[inline(always)]
-    fn with_hash(&self, hash: usize) -> &[u32] {
-        &self.places[self.starts[hash] as usize..self.starts[hash + 1] as usize]
+    fn with_hash(&self, hash: usize) -> Range<usize> {
+        self.starts[hash] as usize..self.starts[hash + 1] as usize
     }
 }
 
@@ -61,6 +62,8 @@ impl Sorted {
 pub(super) struct Buckets<K> {
     larger: Sorted,
     smaller: Sorted,
+    /// The smaller child's keys, in that order.
+    offers: Vec<K>,
     joiners: Vec<BucketJoiner<K>>,
     /// By clue, from the component's first: the join that closes it. Empty until it is needed.
     pub closing_joins: Vec<u32>,
@@ -71,7 +74,7 @@ struct Operands<'a, K> {
     context: &'a JoinContext<'a>,
     gate: &'a Gate<'a, K>,
     lookahead: &'a Lookahead<K>,
-    /// Of each child: its first state, its keys, and their order.
+    /// Of each child: its first state, its keys, and their order. The smaller one's keys are in that order already.
     sides: [(u32, &'a [K], &'a Sorted); 2],
     /// The memory in use, but for the joiners' own.
     bytes: usize,
@@ -95,6 +98,26 @@ struct BucketJoiner<K> {
 }
 
 impl<K: Key> Tables<K> {
+    /// About how many pairs a join of two large tables will have, which takes far less to tell than to find them. It is
+    /// zero if one is small, since the pairs are then a small multiple of the other's states.
+    pub(super) fn expected_pairs(
+        &mut self,
+        context: &JoinContext,
+        children: Join,
+        gate: &Gate<K>,
+    ) -> Result<usize, Limit> {
+        let [larger, smaller] = children.map(|child| &self.keys[context.keys_of(child)]);
+        if smaller.len() < LARGE_STATES as usize {
+            return Ok(0);
+        }
+        let by_offer = &mut self.buckets.smaller;
+        by_offer.fill(smaller, 4 * smaller.len(), |key| gate.offer(key))?;
+        let partners =
+            larger.iter().map(|key| by_offer.with_hash(gate.wanted(key).hash(by_offer.shift)).len());
+        // The clues that stay open turn away about half of those that are tried.
+        Ok(partners.fold(0, usize::saturating_add) / 2)
+    }
+
     /// As [`Self::add_join`], for the join with this index in the component's tree. The larger child is first.
     pub(super) fn add_large_join(
         &mut self,
@@ -103,21 +126,20 @@ impl<K: Key> Tables<K> {
         gate: &Gate<K>,
     ) -> Result<(), Limit> {
         let states = children.map(|child| context.circuit.nodes[child as usize].states);
-        let keys_of = |states: Segment| {
-            let start = states.start as usize - context.first_state;
-            start..start + states.len as usize
-        };
-        let [larger, smaller] = states.map(keys_of);
+        let [larger, smaller] = children.map(|child| context.keys_of(child));
         // Windows are found by going through the component's groups, which only a much larger join repays.
-        let looks_ahead = larger.len() > 6 * context.component.groups.len();
+        let looks_ahead = larger.len() > 3 * context.component.groups.len();
         let lookahead =
             &if looks_ahead { Lookahead::new(context, index, children) } else { Lookahead::default() };
         let buckets = larger.len() / BUCKET_STATES;
         let lasting = self.lasting_slots(context, index, children[0] as usize - context.first_node, buckets);
-        let Buckets { larger: by_bucket, smaller: by_offer, joiners, .. } = &mut self.buckets;
+        let Buckets { larger: by_bucket, smaller: by_offer, offers, joiners, .. } = &mut self.buckets;
         by_bucket
             .fill(&self.keys[larger.clone()], buckets, |key| key.zip(&lasting, |key, slots| key & slots))?;
         by_offer.fill(&self.keys[smaller.clone()], 4 * smaller.len(), |key| gate.offer(key))?;
+        offers.clear();
+        reserve(offers, smaller.len())?;
+        offers.extend(by_offer.places.iter().map(|&place| self.keys[smaller.start + place as usize].clone()));
         joiners
             .resize_with(if context.parallel { 4 * threads::pool_size() } else { 1 }, BucketJoiner::default);
 
@@ -126,9 +148,11 @@ impl<K: Key> Tables<K> {
         while shares.len() > 0 {
             let sides = [
                 (states[0].start, &self.keys[larger.clone()], &*by_bucket),
-                (states[1].start, &self.keys[smaller.clone()], &*by_offer),
+                (states[1].start, &offers[..], &*by_offer),
             ];
-            let bytes = context.bytes::<K>(self.keys.len()) + 4 * larger.len() + 36 * smaller.len();
+            let bytes = context.bytes::<K>(self.keys.len())
+                + 4 * larger.len()
+                + (36 + size_of::<K>()) * smaller.len();
             let (operands, busy) =
                 (Operands { context, gate, lookahead, sides, bytes }, shares.len().min(joiners.len()));
             let work = joiners.iter_mut().zip(&mut shares);
@@ -199,7 +223,9 @@ impl<K: Key> BucketJoiner<K> {
         let Operands { context, gate, lookahead, sides: [(first, keys, by_bucket), others], bytes } =
             *operands;
         let ((first_other, other_keys, by_offer), mut count, mut tried) = (others, 0, 0);
-        for &left in by_bucket.with_hash(bucket) {
+        for at in by_bucket.with_hash(bucket) {
+            prefetch(keys, by_bucket.places.get(at + 8).map_or(0, |&later| later as usize));
+            let left = by_bucket.places[at];
             let key = &keys[left as usize];
             let partners = by_offer.with_hash(gate.wanted(key).hash(by_offer.shift));
             if count + partners.len() > self.found.len() {
@@ -213,12 +239,13 @@ impl<K: Key> BucketJoiner<K> {
                 reserve(&mut self.found, more)?;
                 self.found.resize(len, (key.clone(), [0; 2]));
             }
-            for &right in partners {
-                let (joined, fits) = gate.join(key, &other_keys[right as usize]);
-                self.found[count] = (joined, [first + left, first_other + right]);
+            tried += partners.len();
+            let found = &mut self.found[..];
+            for (&right, other) in by_offer.places[partners.clone()].iter().zip(&other_keys[partners]) {
+                let (joined, fits) = gate.join(key, other);
+                found[count] = (joined, [first + left, first_other + right]);
                 count += usize::from(fits);
             }
-            tried += partners.len();
             if tried > 4 * BATCH {
                 tried = 0;
                 context.budget.check()?;

@@ -60,18 +60,35 @@ impl<K: Key> Lookahead<K> {
 
     /// Moves the pairs whose keys pass to the front, and returns how many they are.
     #[inline]
-    pub fn sift(&self, mut found: &mut [(K, [u32; 2])]) -> usize {
-        for Window { slots, is_possible } in &self.0 {
-            let mut kept = 0;
+    pub fn sift(&self, found: &mut [(K, [u32; 2])]) -> usize {
+        let mut count = found.len();
+        for windows in self.0.chunks(4) {
+            // A fixed number of windows at a time keeps the loop short and free of branches.
+            let windows = [0, 1, 2, 3]
+                .map(|at| &windows[at.min(windows.len() - 1)])
+                .map(|it| (it.slots.clone(), &*it.is_possible));
+            let found = &mut found[..std::mem::take(&mut count)];
             for at in 0..found.len() {
-                let passes = is_possible[found[at].0.zip(slots, |key, slots| key & slots).hash(64 - BITS)];
-                found[kept] = found[at].clone();
-                kept += usize::from(passes);
+                let entry = found[at].clone();
+                let passes = |all, (slots, is_possible): &(K, &[bool; 1 << BITS])| {
+                    all & is_possible[place(&entry.0, slots)]
+                };
+                let passes = windows.iter().fold(true, passes);
+                found[count] = entry;
+                count += usize::from(passes);
             }
-            found = &mut found[..kept];
         }
-        found.len()
+        count
     }
+}
+
+/// The place in a window's table for the sums in these slots. So few bits need only one multiplication for each word.
+#[inline(always)]
+fn place<K: Key>(key: &K, slots: &K) -> usize {
+    let words = key.as_ref().iter().zip(slots.as_ref());
+    let mixed =
+        words.fold(0u64, |hash, (key, slots)| (hash ^ key & slots).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    (mixed >> (64 - BITS)) as usize
 }
 
 impl<K: Key> Window<K> {
@@ -99,9 +116,9 @@ impl<K: Key> Window<K> {
             for &index in groups {
                 let (group, mines) =
                     (&network.groups[index], network.groups[index].fewest + filling % choices(index));
-                let place =
+                let placed =
                     |term: &Term| Some((clues.iter().position(|touch| touch.clue == term.clue)?, *term));
-                for (at, term) in network.terms(index).iter().filter_map(place) {
+                for (at, term) in network.terms(index).iter().filter_map(placed) {
                     added[at] = (added[at].0 + group.share(term), added[at].1 + group.amount(term, mines));
                 }
                 filling /= choices(index);
@@ -116,7 +133,7 @@ impl<K: Key> Window<K> {
                 keys =
                     sums.flat_map(|sum| keys.iter().map(move |key| with(key, touch, sum.into()))).collect();
             }
-            keys.iter().for_each(|key| is_possible[key.hash(64 - BITS)] = true);
+            keys.iter().for_each(|key| is_possible[place(key, key)] = true);
         }
         let mask =
             clues.iter().fold(K::zero(slots.words), |mask, touch| with(&mask, touch, (1 << slots.bits) - 1));

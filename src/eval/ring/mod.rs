@@ -6,6 +6,8 @@ mod packed;
 mod primes;
 mod upper;
 
+use std::ops::Range;
+
 pub(crate) use float::Lanes;
 pub(super) use float::{ComplexLanes, Complexes, Floats, LANES};
 pub(super) use limbs::Limbs;
@@ -15,7 +17,6 @@ pub(super) use primes::{Reconstruction, power, primes, root_of_unity};
 pub(crate) use upper::{RoundedUp, UpperBound};
 
 use super::Count;
-use crate::simd::prefetch;
 
 /// Numbers that add and multiply. A slice of them is a polynomial in the number of mines.
 pub(crate) trait Ring: Sync {
@@ -43,19 +44,19 @@ pub(crate) trait Ring: Sync {
         product
     }
 
-    /// The sum of the products of so many terms, which are asked for in order.
+    /// The sum of the products of two numbers for each term. They are asked for in order.
     #[inline(always)]
-    fn sum_of_products<'a>(
+    fn sum_of_products<'a, T>(
         &self,
-        count: usize,
-        mut term: impl FnMut(usize) -> [&'a Self::Number; 2],
+        terms: impl ExactSizeIterator<Item = T>,
+        mut factors: impl FnMut(T) -> [&'a Self::Number; 2],
     ) -> Self::Number
     where
         Self::Number: 'a,
     {
         let mut sum = Self::Number::default();
-        for at in 0..count {
-            let [a, b] = term(at);
+        for term in terms {
+            let [a, b] = factors(term);
             self.add_product(&mut sum, a, b);
         }
         self.tidy(sum)
@@ -89,6 +90,8 @@ pub(crate) trait Ring: Sync {
     }
 }
 
+pub(super) const ACCUMULATED_TERMS: u8 = 59;
+
 /// A ring for the pass down at points, in which a sum of any length need be reduced only once.
 pub(super) trait PointRing: Ring {
     type Accumulator: Clone + Default;
@@ -96,24 +99,20 @@ pub(super) trait PointRing: Ring {
     /// `sum += a * b`.
     fn accumulate(&self, sum: &mut Self::Accumulator, a: &Self::Number, b: &Self::Number);
 
-    fn reduced(&self, sum: &Self::Accumulator) -> Self::Number;
+    /// Makes room in a sum for [`ACCUMULATED_TERMS`] more products.
+    #[inline(always)]
+    fn fold(&self, _sum: &mut Self::Accumulator) {}
 
-    fn plus(&self, a: &Self::Number, b: &Self::Number) -> Self::Number {
-        let mut sum = a.clone();
-        self.add_product(&mut sum, b, &self.small(1));
-        sum
-    }
+    fn reduced(&self, sum: &Self::Accumulator) -> Self::Number;
 }
 
-/// Of one pair: the value at its first place, and its second place. Those values lie in no order, so this also asks for one
-/// that a later pair needs.
+/// Some of these pairs, each with one that comes later. Their values lie in no order, so a loop asks for those of the later
+/// one in advance.
 #[inline(always)]
-pub(super) fn fetching_ahead<'a, N>(pairs: &[[u32; 2]], at: usize, values: &'a [N]) -> (&'a N, usize) {
+pub(super) fn with_later<T>(pairs: &[T], some: Range<usize>) -> impl ExactSizeIterator<Item = (&T, &T)> {
     const AHEAD: usize = 32;
-    if let Some(later) = pairs.get(at + AHEAD) {
-        prefetch(values, later[0] as usize);
-    }
-    (&values[pairs[at][0] as usize], pairs[at][1] as usize)
+    let (later, some) = (pairs.get(some.start + AHEAD..some.end + AHEAD), &pairs[some]);
+    some.iter().zip(later.unwrap_or(some))
 }
 
 /// Numbers that are aligned like these never straddle two cache lines.

@@ -59,8 +59,6 @@ pub(in crate::eval) struct Packed<const WORDS: usize, A> {
     inverses: PackedLanes<WORDS, A>,
     one: PackedLanes<WORDS, A>,
     squares: PackedLanes<WORDS, A>,
-    /// p times 2^35, which is a little below 2^63.
-    multiples: Unreduced<WORDS>,
 }
 
 impl<const WORDS: usize, A: Alignment> Packed<WORDS, A> {
@@ -69,8 +67,7 @@ impl<const WORDS: usize, A: Alignment> Packed<WORDS, A> {
         let inverse = |p: u32| (0..4).fold(p, |x, _| x.wrapping_mul(2u32.wrapping_sub(p.wrapping_mul(x))));
         let power = |bits: u32| PackedLanes::of(|lane| ((1u128 << bits) % u128::from(prime(lane))) as u32);
         let inverses = PackedLanes::of(|lane| inverse(prime(lane)).wrapping_neg());
-        let multiples = from_fn(|half| from_fn(|word| u64::from(prime(2 * word + half)) << 35));
-        Self { multiples, primes: PackedLanes::of(&prime), inverses, one: power(32), squares: power(64) }
+        Self { primes: PackedLanes::of(&prime), inverses, one: power(32), squares: power(64) }
     }
 
     /// The number that has a value of its own in each lane.
@@ -138,23 +135,24 @@ impl<const WORDS: usize, A: Alignment> Ring for Packed<WORDS, A> {
     }
 
     #[inline(always)]
-    fn sum_of_products<'a>(
+    fn sum_of_products<'a, T>(
         &self,
-        count: usize,
-        mut term: impl FnMut(usize) -> [&'a Self::Number; 2],
+        mut terms: impl ExactSizeIterator<Item = T>,
+        mut factors: impl FnMut(T) -> [&'a Self::Number; 2],
     ) -> Self::Number {
-        let (mut wide, mut room) = ([[0; WORDS]; 2], LAZY_TERMS);
-        for at in 0..count {
-            let [a, b] = term(at);
-            if room == 0 {
-                (wide, room) = (
-                    self.add_reduced(&PackedLanes::default(), wide).add_times(&self.one, [[0; WORDS]; 2]),
-                    LAZY_TERMS,
-                );
+        let mut wide = [[0; WORDS]; 2];
+        loop {
+            let is_last = terms.len() <= LAZY_TERMS;
+            for term in terms.by_ref().take(LAZY_TERMS) {
+                let [a, b] = factors(term);
+                wide = a.add_times(b, wide);
             }
-            (wide, room) = (a.add_times(b, wide), room - 1);
+            let sum = self.add_reduced(&PackedLanes::default(), wide);
+            if is_last {
+                return sum;
+            }
+            wide = sum.add_times(&self.one, [[0; WORDS]; 2]);
         }
-        self.add_reduced(&PackedLanes::default(), wide)
     }
 
     #[inline(always)]
@@ -180,7 +178,7 @@ impl<const WORDS: usize, A: Alignment> Ring for Packed<WORDS, A> {
     }
 }
 
-/// Each is below 2^63.
+/// Once folded, each sum is below 2^60, which leaves room for 60 products.
 #[derive(Clone)]
 pub(in crate::eval) struct Accumulator<const WORDS: usize, A>(Unreduced<WORDS>, [A; 0]);
 
@@ -195,23 +193,25 @@ impl<const WORDS: usize, A: Alignment> PointRing for Packed<WORDS, A> {
 
     #[inline(always)]
     fn accumulate(&self, sum: &mut Self::Accumulator, a: &Self::Number, b: &Self::Number) {
-        let [low, high] = a.add_times(b, sum.0);
-        let fold =
-            |value: u64, multiple: u64| value - (multiple & (value.cast_signed() >> 63).cast_unsigned());
+        sum.0 = a.add_times(b, sum.0);
+    }
+
+    #[inline(always)]
+    fn fold(&self, sum: &mut Self::Accumulator) {
+        let [low, high] = sum.0;
+        // The high half of each sum counts 2^32, for which `one` is far smaller.
         for word in 0..WORDS {
-            sum.0[0][word] = fold(low[word], self.multiples[0][word]);
-            sum.0[1][word] = fold(high[word], self.multiples[1][word]);
+            sum.0[0][word] = low_product(low[word] >> 32, self.one.0[word]) + low_product(low[word], 1);
+            sum.0[1][word] =
+                low_product(high[word] >> 32, self.one.0[word] >> 32) + low_product(high[word], 1);
         }
     }
 
     #[inline(always)]
     fn reduced(&self, sum: &Self::Accumulator) -> Self::Number {
-        // The high half of each sum counts 2^32, for which `one` is far smaller.
-        let fold = |half: usize, word: usize| {
-            let value = sum.0[half][word];
-            low_product(value >> 32, self.one.0[word] >> (32 * half)) + low_product(value, 1)
-        };
-        self.add_reduced(&PackedLanes::default(), from_fn(|half| from_fn(|word| fold(half, word))))
+        let mut sum = sum.clone();
+        self.fold(&mut sum);
+        self.add_reduced(&PackedLanes::default(), sum.0)
     }
 }
 
@@ -227,9 +227,14 @@ mod tests {
         for terms in 0..140 {
             let mut one_by_one = values[0];
             (0..terms).for_each(|_| ring.add_product(&mut one_by_one, &values[0], &values[1]));
-            let at_once = ring.sum_of_products(terms, |_| [&values[0], &values[1]]);
+            let at_once = ring.sum_of_products(0..terms, |_| [&values[0], &values[1]]);
             let mut sum = Accumulator::default();
-            (0..terms).for_each(|_| ring.accumulate(&mut sum, &values[0], &values[1]));
+            for term in 1..=terms {
+                ring.accumulate(&mut sum, &values[0], &values[1]);
+                if term % usize::from(super::super::ACCUMULATED_TERMS) == 0 {
+                    ring.fold(&mut sum);
+                }
+            }
             let accumulated = ring.reduced(&sum);
             assert!((0..2).all(|it| accumulated.lane(it) < 1 << 29
                 && accumulated.lane(it) % primes[it] == at_once.lane(it) % primes[it]));
