@@ -1,15 +1,18 @@
-"""Checks the forecasts of `analyze --dry-run` against the counts themselves.
+"""Checks the forecasts of `analyze --dry-run` against the counts themselves, and calibrates them.
 
     python benchmarks/python/forecasts.py target/release/mineproof
 
 The boards are generated. Each count is made on one thread, in a process of its own, whose CPU time and
 peak memory are the real figures. The memory that the program takes with no board is left out.
+
+It ends with the factors by which to multiply the two scales in src/plan/forecast.rs. Judge those on other seeds.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -18,17 +21,19 @@ from processes import run
 
 # What `generate` is asked for, and the arithmetic to count it in.
 BOARDS = [
-    ("lattice --board 25x25x188", "exact"),
-    ("lattice --board 25x25x230", "exact"),
-    ("lattice --board 27x27x182", "exact"),
-    ("lattice --board 27x27x219", "float"),
-    ("lattice --board 29x29x190", "exact"),
+    ("lattice --board 27x27x219", "exact"),
+    ("lattice --board 27x27x260", "exact"),
+    ("lattice --board 29x29x252", "exact"),
+    ("lattice --board 29x29x280", "float"),
+    ("lattice --board 31x31x230", "exact"),
     ("lattice --board 19x61x348", "exact"),
-    ("lattice --board 19x101x576", "float"),
+    ("lattice --board 21x101x636", "float"),
     ("scatter --board 100x100x4000 --shown 0.4", "exact"),
     ("scatter --board 200x200x8240 --shown 0.3", "exact"),
 ]
 TIME_FACTOR, MEMORY_FACTOR = 2.0, 1.5
+# A dry run builds the whole of a circuit whose count takes less memory than this.
+BUILT_MEBIBYTES = 100
 
 
 def measured(command: list[str]) -> tuple[bytes, float, float]:
@@ -62,11 +67,14 @@ def main() -> None:
                 flush=True,
             )
             if seconds > 1:
-                ratios.append((expected[0] / seconds, expected[1] / mebibytes))
+                ratios.append((expected[0] / seconds, expected[1] / mebibytes, mebibytes))
     print(f"\nOf {len(ratios)} counts that took over a second:")
     for at, (what, factor) in enumerate([("time", TIME_FACTOR), ("memory", MEMORY_FACTOR)]):
         close = sum(1 / factor <= ratio[at] <= factor for ratio in ratios)
         print(f"- {close} were forecast within a factor of {factor:g} for {what}")
+    print(f"Multiply TIME_SCALE by {1 / statistics.geometric_mean(it[0] for it in ratios):.2f}")
+    if unbuilt := [it[1] for it in ratios if it[2] > BUILT_MEBIBYTES]:
+        print(f"Multiply PAIRS_SCALE by {1 / statistics.geometric_mean(unbuilt):.2f}")
 
 
 if __name__ == "__main__":

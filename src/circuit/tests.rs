@@ -82,10 +82,10 @@ fn building_stops_at_the_memory_limit() {
 #[test]
 fn a_large_circuit_is_pruned_alike_on_any_number_of_threads_and_gives_back_the_room() {
     // The clue on 2,000 more cells needs so many bits that the keys take more than one word.
-    let mut problem = Problem::blank(19 * 19 + 2000, Prior::Uniform);
-    add_lattice(&mut problem, 19, 0);
-    problem.push_clue(19 * 19 - 1..19 * 19 + 2000, 1000);
-    for counter in [lattice(19, 0), problem].map(|problem| planned(&problem, 0)) {
+    let mut problem = Problem::blank(21 * 21 + 2000, Prior::Uniform);
+    add_lattice(&mut problem, 21, 0);
+    problem.push_clue(21 * 21 - 1..21 * 21 + 2000, 1000);
+    for counter in [lattice(21, 0), problem].map(|problem| planned(&problem, 0)) {
         let [(one, found), (many, _)] =
             [false, true].map(|parallel| built(&counter, parallel, 1 << 30).unwrap());
         assert!(one.state_count() > 1 << 16 && one.pairs.len() < found, "{}", one.state_count());

@@ -9,6 +9,10 @@ use super::{Method, Plan, Workload};
 use crate::context::Context;
 use crate::deduce::Network;
 
+/// What the time of a count, and the pairs of a circuit that is not built, have turned out to be for each unit that is
+/// worked out here. `benchmarks/python/forecasts.py` fits both.
+const TIME_SCALE: f64 = 1.0;
+const PAIRS_SCALE: f64 = 1.0;
 /// The real time of an evaluation, for each unit of [`Workload::nanoseconds`].
 const EVALUATION_NANOSECONDS: f64 = 1.5;
 /// No cut makes a table smaller than about so many pairs.
@@ -88,8 +92,8 @@ impl<'a> Forecaster<'a> {
 
     /// For a circuit that is not built, or not all of it.
     pub fn extrapolate(&self, exponents: Exponents, context: Context) -> Forecast {
-        let [found, pairs] =
-            [exponents.found, exponents.live].map(|it| self.pairs_of_first(self.pairs.len(), it));
+        let [found, pairs] = [exponents.found, exponents.live]
+            .map(|it| PAIRS_SCALE * self.pairs_of_first(self.pairs.len(), it));
         let widest = libm::pow(self.pairs.iter().copied().fold(1.0, f64::max), exponents.live);
         // These proportions are those of lattices.
         let [capacity, interior] = [self.network.capacity, self.network.interior].map(f64::from);
@@ -124,7 +128,9 @@ impl<'a> Forecaster<'a> {
         let excess = bytes / memory.max(1) as f64;
         let overhead = if excess > 1.0 { 1.5 * excess.sqrt().min(1e30) } else { 1.0 };
         Forecast {
-            nanoseconds: (building + EVALUATION_NANOSECONDS * work.nanoseconds(method)) * overhead,
+            nanoseconds: TIME_SCALE
+                * (building + EVALUATION_NANOSECONDS * work.nanoseconds(method))
+                * overhead,
             bytes,
             is_sliced: excess > 1.0,
             is_exact: exact.is_some(),
