@@ -36,7 +36,11 @@ pub struct Args {
 pub fn run(args: Args) -> CommandResult {
     let (to_legend, mut sink) = (args.to.check_legend(args.to_legend.clone())?, sink(&args)?);
     let is_level = |path: &std::path::PathBuf| Format::of_path(path).is_some_and(Format::is_level);
-    let has_no_grid = args.settings.read.format.is_some_and(|it| it == Format::Rules || it.is_level());
+    let has_no_grid = args
+        .settings
+        .read
+        .format
+        .is_some_and(|it| matches!(it, Format::Rules | Format::Problem) || it.is_level());
     if args.to == Format::Problem && (has_no_grid || args.input.inputs.iter().any(is_level)) {
         return rules_to_problems(&args, sink.as_mut());
     }

@@ -106,6 +106,21 @@ fn a_positions_density_is_its_prior() {
 }
 
 #[test]
+fn a_problem_that_is_converted_keeps_its_weight() {
+    let problem = r#"{"mineproof_problem":1,"cells":[{"name":"a","prior":[2,2]},{"name":"b","prior":[0.5,"1/4"]}],"constraints":[]}"#;
+    let rules = r#"{"rules":[{"num_mines":1,"cells":["a","b"]}],"mine_prob":0.2}"#;
+    let board = r#"{"density":0.2,"rows":["H1HH"]}"#;
+    for (input, from, weight) in
+        [(problem, "problem", 3.0), (board, "jsonl", 0.32), (rules, "rules", 0.32f64)]
+    {
+        let converted = run_with_input(&["convert", "--to", "problem", "--from", from], input).stdout;
+        let found =
+            run_with_input(&["analyze", "--json"], &converted).json()[0]["log_weight"].as_f64().unwrap();
+        assert!((found - weight.ln()).abs() < 1e-12, "{converted}");
+    }
+}
+
+#[test]
 fn a_lost_game_is_said_to_be_lost() {
     let output = run_with_input(&["analyze", "--json", "--legend", "toollib", "--mines", "1"], "[[15,1,10]]");
     assert!(output.stderr.contains("the game is lost at (0,0)"));
