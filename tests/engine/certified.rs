@@ -159,12 +159,33 @@ fn no_altered_field_passes_unless_it_is_the_hint() {
 }
 
 #[test]
+fn a_check_that_does_not_fit_is_made_in_slices() {
+    let mut sliced = 0;
+    for seed in 2..6 {
+        let (position, mut options) = (boards::lattice(13, 0.3, seed), Options::default());
+        let position = if seed % 2 == 0 { position } else { position.with_mines(None) };
+        let mut file = checked(&position, &options);
+        // With no hint the tables are large, and do not depend on the planner. There are no slices in the first mebibyte.
+        (file["joins"], options.memory_limit, options.time_limit) = (json!([]), 1 << 20, None);
+        let is_too_large = verify((&position).into(), &file, &options).is_err();
+        options.memory_limit += 1;
+        match verify((&position).into(), &file, &options) {
+            Ok(verified) => assert!(file["layouts"] == verified.layouts.to_string()),
+            Err(Rejection::TooLarge(_)) => continue,
+            Err(why) => panic!("seed {seed}: {why}"),
+        }
+        sliced += usize::from(is_too_large);
+    }
+    assert!(sliced >= 2, "{sliced}");
+}
+
+#[test]
 fn a_hostile_hint_meets_the_limits() {
     let (position, mut options) = (boards::lattice(15, 0.3, 1), Options::default());
     let mut file = checked(&position, &options);
     // Cells that lie far apart leave every clue open.
     file["joins"] = Value::from_iter((1..225).map(|step| json!([0, step * 97 % 225])));
-    options.memory_limit = 4 << 20;
+    options.memory_limit = 1 << 20;
     assert!(matches!(verify((&position).into(), &file, &options), Err(Rejection::TooLarge(_))));
     (options.memory_limit, options.time_limit) = (1 << 28, Some(std::time::Duration::from_millis(50)));
     assert!(matches!(verify((&position).into(), &file, &options), Err(Rejection::TooLarge(_))));

@@ -1,9 +1,10 @@
 //! The certificate of a whole puzzle or a problem, and its check. Cells and constraints go by their places.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::counts::{Rule, Statement, totals};
 use super::{Check, Rejection, reject};
 use crate::budget::Budget;
 use crate::problem::{Constraint, Domain, Puzzle};
@@ -154,7 +155,7 @@ impl State<'_> {
         match &claim.multipliers {
             _ if self.domains_are_empty(premises) => Ok(true),
             Some(multipliers) if self.sum_refutes(premises, multipliers) == Some(true) => Ok(true),
-            _ => self.search_refutes(premises),
+            _ => self.count_refutes(premises, claim.total),
         }
     }
 
@@ -181,56 +182,21 @@ impl State<'_> {
         Some(!(least..=most).contains(&value))
     }
 
-    /// Takes the cells one at a time, and keeps every list of partial sums from which each premise can still hold.
-    fn search_refutes(&self, premises: &[Constraint]) -> Check<bool> {
-        // By premise: the least and the most that the cells not yet taken can add.
-        let (mut rest, mut terms) =
-            (vec![(0, 0); premises.len()], BTreeMap::<usize, Vec<(usize, i64)>>::new());
-        for (at, &(cell, weight)) in
-            (0..).zip(premises).flat_map(|(at, it)| it.terms.iter().map(move |it| (at, it)))
-        {
-            let (low, high) = self.domains[cell].reach(weight);
-            rest[at] = (rest[at].0 + low, rest[at].1 + high);
-            terms.entry(cell).or_default().push((at, weight));
-        }
-        if premises.iter().zip(&rest).any(|(premise, rest)| !premise.allows_any(rest.0, rest.1)) {
-            return Ok(true);
-        }
-        let mut left = Vec::from_iter(premises.iter().map(|premise| premise.terms.len()));
-        let (mut states, mut is_begun) =
-            (HashSet::from([vec![0; premises.len()]]), vec![false; premises.len()]);
-        // Known cells go first, and then those of the premise that is nearest its end, which keeps the states few.
-        let mut next =
-            Vec::from_iter(terms.keys().copied().filter(|&cell| self.domains[cell].only().is_some()));
-        while !terms.is_empty() && !states.is_empty() {
-            let Some(cell) = next.pop() else {
-                let unfinished = (0..premises.len()).filter(|&at| left[at] > 0);
-                let nearest =
-                    unfinished.min_by_key(|&at| (premises[at].terms.len() > 64, !is_begun[at], left[at]));
-                next.extend(nearest.iter().flat_map(|&at| &premises[at].terms).map(|term| term.0));
-                continue;
-            };
-            let (Some(terms), domain) = (terms.remove(&cell), self.domains[cell]) else { continue };
-            for &(at, weight) in &terms {
-                let (low, high) = domain.reach(weight);
-                (rest[at], left[at]) = ((rest[at].0 - low, rest[at].1 - high), left[at] - 1);
-                is_begun[at] |= low < high;
+    /// Whether a count finds no layout. The total, if it is used, is the last premise.
+    fn count_refutes(&self, premises: &[Constraint], uses_total: bool) -> Check<bool> {
+        let rule = |it: &Constraint| Rule { terms: it.terms.clone(), sums: it.sums.clone() };
+        let rules = premises[..premises.len() - usize::from(uses_total)].iter().map(rule).collect();
+        Ok(match self.puzzle.problem.prior.total().filter(|_| uses_total) {
+            Some(total) => {
+                let statement =
+                    Statement { values: self.domains.iter().map(|it| it.0).collect(), rules, total: None };
+                !totals(statement, true, &self.budget)?.bit(total as u64)
             }
-            self.budget.check()?;
-            self.budget.require(states.len() * (1 + domain.values().count()) * (8 * premises.len() + 64))?;
-            let advanced = |sums: &Vec<i64>, mines: u32| {
-                let mut sums = sums.clone();
-                for &(at, weight) in &terms {
-                    let sum = sums[at] + weight * i64::from(mines);
-                    premises[at].allows_any(sum + rest[at].0, sum + rest[at].1).then_some(())?;
-                    sums[at] = if left[at] > 0 { sum } else { 0 };
-                }
-                Some(sums)
-            };
-            states =
-                states.iter().flat_map(|sums| domain.values().filter_map(|it| advanced(sums, it))).collect();
-        }
-        Ok(states.is_empty())
+            None => {
+                totals(Statement::of_rules(rules, |cell| self.domains[cell].0), false, &self.budget)?.bits()
+                    == 0
+            }
+        })
     }
 
     /// Whether the steps have solved the puzzle. If not, the variations must show that no other cell is forced.

@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use num_bigint::BigUint;
+
 use super::field::{Dual, Field};
 use crate::budget::{Budget, Limit};
 
@@ -32,6 +34,12 @@ pub struct Circuit {
     pairs: Vec<[u32; 2]>,
     /// The gates of cells, each with its cell and its mines.
     inputs: Vec<(usize, usize, u32)>,
+}
+
+/// Each sum of a member of one set and a member of another. Bit k of a set says whether it holds k.
+pub fn sums_of(a: &BigUint, b: &BigUint) -> BigUint {
+    let (few, many) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
+    (0..few.bits()).filter(|&k| few.bit(k)).fold(BigUint::ZERO, |all, k| all | many << k)
 }
 
 impl Circuit {
@@ -129,6 +137,25 @@ impl Circuit {
             }
         }
         Ok((least as usize, values))
+    }
+
+    /// Bit k is set if some layout has k mines.
+    pub fn totals(&self, budget: &Budget) -> Result<BigUint, Limit> {
+        let mut totals = vec![BigUint::ZERO; self.gates.len()];
+        self.inputs.iter().for_each(|&(gate, _, mines)| totals[gate].set_bit(mines.into(), true));
+        let (mut bytes, mut steps) = (self.bytes(), 0);
+        for (gate, pairs) in self.gates.iter().enumerate().rev() {
+            for &[a, b] in &self.pairs[pairs.clone()] {
+                let sums = sums_of(&totals[a as usize], &totals[b as usize]);
+                steps += sums.bits();
+                totals[gate] |= sums;
+                if steps > 1 << 16 {
+                    steps = budget.require(bytes).and_then(|()| budget.check()).map(|()| 0)?;
+                }
+            }
+            bytes += totals[gate].bits() as usize / 8;
+        }
+        Ok(totals[..self.roots].iter().fold(BigUint::ZERO, |all, it| all | it))
     }
 
     /// The fewest and the most mines of any layout.

@@ -9,6 +9,7 @@
 
 mod circuit;
 mod field;
+mod order;
 mod statement;
 mod tables;
 
@@ -19,9 +20,10 @@ use num_bigint::BigUint;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 
-use self::circuit::Circuit;
+use self::circuit::{Circuit, sums_of};
 use self::field::{Dual, Field};
-pub(in crate::proof) use self::statement::Statement;
+use self::order::Cut;
+pub(in crate::proof) use self::statement::{Rule, Statement};
 use super::{Check, Rejection, reject, same_position};
 use crate::Options;
 use crate::board::{Position, Tile};
@@ -33,6 +35,9 @@ use crate::proof::count_certificate::{CountCertificate, Counted, WithMine};
 const LEAST_BITS: u32 = 51;
 /// There are more than 2^55 primes from 2^61 to 2^62.
 const PRIME_CHOICE_BITS: u32 = 55;
+/// A check that would take more slices than this, or has no more memory than this, is stopped by the memory limit.
+const MOST_SLICES: u128 = 1 << 16;
+const LEAST_BYTES: usize = 1 << 20;
 
 /// What the valid certificate of a count establishes: this number of layouts, and each cell's number in the file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -100,20 +105,23 @@ pub fn verify_count_with<'a>(
     let bits_a_round = PRIME_CHOICE_BITS - (most_digits / 18 + 1).next_power_of_two().ilog2();
     let rounds = LEAST_BITS.div_ceil(bits_a_round);
 
-    let circuits = if may_fit { tables::circuits(&statement, joins, budget)? } else { None };
     // A `RandomState` is keyed by the operating system, so that nobody can foresee its hashes.
     let keys = RandomState::new();
     let mut random = ChaCha20Rng::from_seed(std::array::from_fn(|at| keys.hash_one((secret, at)) as u8));
-    for _ in 0..rounds {
+    let trial = |_| {
         let field = Field::random(&mut random);
-        let weights = Vec::from_iter(claims.iter().map(|_| field.any(&mut random)));
+        Trial { field, weights: claims.iter().map(|_| field.any(&mut random)).collect(), found: [0; 2] }
+    };
+    let mut trials = Vec::from_iter((0..rounds).map(trial));
+    if may_fit {
+        add(&mut trials, (&statement, joins), 1, budget)?;
+    }
+    for Trial { field, weights, found } in trials {
         let mut claimed = [field.of_decimal(layouts), 0];
-        for (claim, &weight) in claims.iter().zip(&weights) {
+        for (claim, weight) in claims.iter().zip(weights) {
             budget.check()?;
             claimed[1] = field.add(claimed[1], field.mul(weight, field.of_decimal(claim)));
         }
-        let found =
-            circuits.as_ref().map_or(Ok([0; 2]), |all| count(&statement, all, field, &weights, budget))?;
         if found[0] != claimed[0] {
             return reject("layouts is not the number of layouts that fit");
         } else if found[1] != claimed[1] {
@@ -170,6 +178,56 @@ fn claims_on<'a>(position: &Position, rows: &'a [Vec<Option<String>>]) -> Check<
         _ => reject("with_mine must be null on the open cells, and only there"),
     };
     rows.iter().flatten().zip(position.tiles()).map(claim).collect()
+}
+
+/// A prime, the number r of each cell, and the weight of the layouts that have been counted with those.
+struct Trial {
+    field: Field,
+    weights: Vec<u64>,
+    found: Dual,
+}
+
+/// Adds the layouts of a statement to each trial, in slices if its tables do not fit. It is one of about so many `slices`.
+fn add(
+    trials: &mut [Trial],
+    (statement, hint): (&Statement, &[[u32; 2]]),
+    slices: u128,
+    budget: &Budget,
+) -> Result<(), Limit> {
+    match tables::circuits(statement, hint, budget) {
+        Err(Limit::Memory) if budget.memory > LEAST_BYTES => {}
+        circuits => {
+            let Some(circuits) = circuits? else { return Ok(()) };
+            return trials.iter_mut().try_for_each(|Trial { field, weights, found }| {
+                let more = count(statement, &circuits, *field, weights, budget)?;
+                *found = [0, 1].map(|part| field.add(found[part], more[part]));
+                Ok(())
+            });
+        }
+    }
+    let cut = Cut::best(statement, hint, budget)?.filter(|it| slices * it.slices() <= MOST_SLICES);
+    let cut = cut.ok_or(Limit::Memory)?;
+    cut.rules().try_for_each(|rule| {
+        let mut slice = statement.clone();
+        slice.rules.push(rule);
+        let may_fit = slice.simplify("", &[], budget)?;
+        if may_fit { add(trials, (&slice, hint), slices * cut.slices(), budget) } else { Ok(()) }
+    })
+}
+
+/// Bit k is set if some layout has k mines, whatever the statement's total. Unless it is `by_mines`, it is only zero or not.
+pub(super) fn totals(mut statement: Statement, by_mines: bool, budget: &Budget) -> Result<BigUint, Limit> {
+    if !statement.simplify("", &[], budget)? {
+        return Ok(BigUint::ZERO);
+    }
+    let circuits = tables::circuits(&statement, &order::narrowest_first(&statement, budget)?, budget)?;
+    let (true, Some(circuits)) = (by_mines, &circuits) else { return Ok(circuits.is_some().into()) };
+    circuits.iter().flat_map(Circuit::cells).for_each(|cell| statement.values[cell] = 1);
+    // Any other cell is known, or is under no rule and holds one mine or none.
+    let [least, most] =
+        [u64::trailing_zeros, u64::ilog2].map(|end| statement.values.iter().map(|&it| end(it)).sum::<u32>());
+    let others = (BigUint::from(2u8) << most) - (BigUint::from(1u8) << least);
+    circuits.iter().try_fold(others, |all, circuit| Ok(sums_of(&all, &circuit.totals(budget)?)))
 }
 
 /// The weight of all layouts. Each part gives a polynomial in x, whose powers are its mines; with no total, x is 1.

@@ -1,5 +1,6 @@
 //! The verifier's own statement of what is counted, and the simplifications that leave its layouts as they are.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::board::{Position, Tile};
@@ -7,18 +8,20 @@ use crate::budget::{Budget, Limit};
 use crate::problem::Problem;
 use crate::proof::certificate::Assumptions;
 use crate::proof::verify::Check;
-use crate::proof::verify::board::CheckedBoard;
+use crate::proof::verify::board::{CheckedBoard, Clue};
 
 /// A search for a contradiction gives up at this depth, or after looking at this many cells of rules.
 const MOST_DEPTH: usize = 48;
 const MOST_EFFORT: usize = 1 << 18;
 
 /// The mines on some cells, each times its weight, add up to one of `sums`. Cells and sums are in increasing order.
+#[derive(Clone)]
 pub struct Rule {
     pub terms: Vec<(usize, i64)>,
     pub sums: Vec<RangeInclusive<i64>>,
 }
 
+#[derive(Clone)]
 pub struct Statement {
     /// By cell: bit m is set if it may hold m mines.
     pub values: Vec<u64>,
@@ -38,6 +41,11 @@ pub fn reach(values: u64, weight: i64) -> [i64; 2] {
 }
 
 impl Rule {
+    pub fn of_clue(Clue { mut cells, mines }: Clue) -> Self {
+        cells.sort_unstable();
+        Self { terms: cells.into_iter().map(|cell| (cell, 1)).collect(), sums: vec![mines..=mines] }
+    }
+
     pub fn allows_any(&self, least: i64, most: i64) -> bool {
         self.sums.get(self.sums.partition_point(|it| *it.end() < least)).is_some_and(|it| *it.start() <= most)
     }
@@ -67,12 +75,7 @@ impl Statement {
     ) -> Check<Self> {
         let (board, mut rules) = (CheckedBoard::new(position, assumes, budget.clone())?, Vec::new());
         for (index, _) in board.tiles.iter().enumerate().filter(|it| matches!(it.1, Tile::Open(_))) {
-            let mut clue = board.clue((index / board.width, index % board.width))?;
-            clue.cells.sort_unstable();
-            rules.push(Rule {
-                terms: clue.cells.iter().map(|&cell| (cell, 1)).collect(),
-                sums: vec![clue.mines..=clue.mines],
-            });
+            rules.push(Rule::of_clue(board.clue((index / board.width, index % board.width))?));
         }
         let values =
             (0..board.tiles.len()).map(|cell| board.value(cell).map_or(0b11, |mine| 1 << u8::from(mine)));
@@ -91,6 +94,16 @@ impl Statement {
             }
         }
         Self { values, rules, total }
+    }
+
+    /// The statement of some rules, with no total, over just their cells. Those are numbered anew, in their order.
+    pub fn of_rules(mut rules: Vec<Rule>, values: impl Fn(usize) -> u64) -> Self {
+        let cells =
+            Vec::from_iter(BTreeSet::from_iter(rules.iter().flat_map(|it| &it.terms).map(|term| term.0)));
+        for term in rules.iter_mut().flat_map(|rule| &mut rule.terms) {
+            term.0 = cells.partition_point(|&cell| cell < term.0);
+        }
+        Self { values: cells.into_iter().map(values).collect(), rules, total: None }
     }
 
     /// By cell: the rules that have it.

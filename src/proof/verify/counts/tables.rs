@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::circuit::{Circuit, Node};
+use super::order::joins;
 use super::statement::{Rule, Statement, each, reach};
 use crate::budget::{Budget, Limit};
 
@@ -66,7 +67,7 @@ struct Joiner<'a> {
 }
 
 /// A circuit for each independent part, or `None` if one has no layout. Cells that are a mine or none and under no rule
-/// are left out. Whatever `hint` leaves apart is joined rule by rule.
+/// are left out.
 pub fn circuits(
     statement: &Statement,
     hint: &[[u32; 2]],
@@ -85,24 +86,12 @@ pub fn circuits(
             tables.extend(if_open(joiner.leaf(cell, rules)).map(|table| (cell, table)));
         }
     }
-    let by_rule = statement.rules.iter().flat_map(|rule| rule.terms.windows(2).map(|it| [it[0].0, it[1].0]));
-    let mut leaders = Vec::from_iter(0..statement.values.len());
-    for cells in hint.iter().map(|cells| cells.map(|it| it as usize)).chain(by_rule) {
-        let [kept, merged] = cells.map(|mut cell| {
-            while leaders[cell] != cell {
-                leaders[cell] = leaders[leaders[cell]];
-                cell = leaders[cell];
-            }
-            cell
-        });
-        if kept != merged {
-            leaders[merged] = kept;
-            let table = match [kept, merged].map(|cell| tables.remove(&cell)) {
-                [Some(left), Some(right)] => if_open(joiner.join(&[left, right])?),
-                [left, right] => left.or(right),
-            };
-            tables.extend(table.map(|table| (kept, table)));
-        }
+    for [kept, merged] in joins(statement, hint) {
+        let table = match [kept, merged].map(|cell| tables.remove(&cell)) {
+            [Some(left), Some(right)] => if_open(joiner.join(&[left, right])?),
+            [left, right] => left.or(right),
+        };
+        tables.extend(table.map(|table| (kept, table)));
     }
     if roots.iter().any(|&(_, rows)| rows == 0) {
         return Ok(None);
