@@ -23,6 +23,8 @@ mod split;
 mod stats;
 #[cfg(test)]
 pub(crate) mod tests;
+#[cfg(feature = "lab")]
+mod weighted;
 
 use std::time::Duration;
 
@@ -38,6 +40,8 @@ pub(crate) use solution::{Estimated, Resolution, Solution};
 pub(crate) use split::{Parts, Splittable};
 use stats::Recorder;
 pub use stats::Stats;
+#[cfg(feature = "lab")]
+pub(crate) use weighted::WeightedSampler;
 
 use crate::board::Grid;
 use crate::budget::{Budget, Limit};

@@ -1,5 +1,6 @@
 //! The public face of the engine: positions and problems in, and answers out. The work is [`solve`](crate::solve)'s.
 
+mod asked;
 mod compiled;
 mod conflict;
 mod estimated;
@@ -9,6 +10,9 @@ mod result;
 mod statement;
 mod sweep;
 
+#[cfg(feature = "cli")]
+pub(crate) use asked::PartSums;
+pub(crate) use asked::{Asked, Found};
 pub use compiled::{CellIndex, Compiled, ProblemConflict};
 pub use conflict::Conflict;
 pub use estimated::Estimate;

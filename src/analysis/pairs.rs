@@ -1,9 +1,9 @@
 //! How cells go together two by two. One count that supposes a mine on a cell gives that cell's whole row.
 
 use super::compiled::{CellIndex, Compiled};
-use super::questions::{Limited, MOST_JOINT_CELLS};
+use super::questions::{Limited, check_size};
 use crate::context::{Arithmetic, Context};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::eval::Weight;
 use crate::solve;
 
@@ -26,12 +26,7 @@ impl Compiled {
     /// If a cell does not exist, there are more than 4,096, or only the forced cells were compiled.
     pub fn pairs(&self, cells: impl IntoIterator<Item = impl CellIndex>) -> Result<Limited<Pairs>> {
         let cells: Vec<usize> = cells.into_iter().map(|cell| cell.index_in(self)).collect::<Result<_>>()?;
-        if cells.len() > MOST_JOINT_CELLS {
-            return Err(Error::Invalid(format!(
-                "pairs are of at most {MOST_JOINT_CELLS} cells, not {}",
-                cells.len()
-            )));
-        }
+        check_size("pairs are of", &cells)?;
         self.require_count()?;
         let (mut pairs, options) = (Pairs::default(), self.options.start());
         let filled = self.is_consistent().and_then(|holds| {

@@ -9,7 +9,7 @@ use num_rational::BigRational;
 
 use super::compiled::{CellIndex, Compiled};
 use super::{Options, Scope};
-use crate::board::{Cell, Position, Tile};
+use crate::board::{Cell, Grid, Position, Tile};
 use crate::budget::Limit;
 use crate::context::{Arithmetic, Context};
 use crate::error::{Error, Result};
@@ -20,7 +20,7 @@ use crate::query::{List, Table};
 use crate::solve::{self, Counter};
 
 /// The most cells of a joint table.
-pub(super) const MOST_JOINT_CELLS: usize = 4096;
+const MOST_JOINT_CELLS: usize = 4096;
 
 /// An answer, or the limit that stopped it.
 pub(super) type Limited<T> = std::result::Result<T, Limit>;
@@ -54,6 +54,46 @@ impl FromStr for Assumption {
     }
 }
 
+impl Assumption {
+    /// What some assumptions say of the cells of a grid.
+    pub(crate) fn constraints(assumptions: &[Self], grid: Grid) -> Result<Vec<Constraint>> {
+        let mut constraints = Vec::new();
+        for &assumption in assumptions {
+            let (Self::Mine(cell) | Self::Safe(cell) | Self::Shows(cell, _)) = assumption;
+            let index = grid.checked_index(cell)?;
+            constraints.push(Constraint::exactly([index], usize::from(matches!(assumption, Self::Mine(_)))));
+            if let Self::Shows(_, mines) = assumption {
+                constraints.push(Constraint::exactly(grid.neighbours(index), mines.into()));
+            }
+        }
+        Ok(constraints)
+    }
+}
+
+/// Refuses too many cells. `subject` ends in a word such as "has".
+pub(super) fn check_size(subject: &str, cells: &[usize]) -> Result<()> {
+    let refusal =
+        || Error::Invalid(format!("{subject} at most {MOST_JOINT_CELLS} cells, not {}", cells.len()));
+    (cells.len() <= MOST_JOINT_CELLS).then_some(()).ok_or_else(refusal)
+}
+
+/// The weights with which each cell is one byte of a sum, the first cell the highest.
+pub(super) fn joint_weights(cells: &[usize]) -> BTreeMap<usize, UBig> {
+    let mut weights: BTreeMap<usize, UBig> = BTreeMap::new();
+    for (place, &cell) in cells.iter().rev().enumerate() {
+        *weights.entry(cell).or_default() += UBig::ONE << (8 * place);
+    }
+    weights
+}
+
+/// The mines on each of so many cells, from that sum.
+pub(super) fn joint_row(sum: &UBig, cells: usize) -> Vec<u8> {
+    let mut mines = sum.to_le_bytes().into_vec();
+    mines.resize(cells, 0);
+    mines.reverse();
+    mines
+}
+
 /// The outcomes that can happen, in increasing order, each with its probability.
 #[derive(Debug, Clone)]
 pub struct Distribution<T> {
@@ -64,6 +104,11 @@ pub struct Distribution<T> {
 }
 
 impl<T> Distribution<T> {
+    pub(super) fn new(rows: impl Iterator<Item = (T, Weight)>, error_bound: Option<f64>) -> Self {
+        let (outcomes, weights): (_, Vec<_>) = rows.unzip();
+        Self { outcomes, whole: weights.iter().sum(), weights, error_bound }
+    }
+
     /// The outcomes. There is none if no layout fits. No float decides which they are.
     pub fn outcomes(&self) -> &[T] {
         &self.outcomes
@@ -115,23 +160,8 @@ impl Compiled {
         cells: impl IntoIterator<Item = impl CellIndex>,
     ) -> Result<Limited<Distribution<Vec<u8>>>> {
         let cells: Vec<usize> = cells.into_iter().map(|cell| cell.index_in(self)).collect::<Result<_>>()?;
-        if cells.len() > MOST_JOINT_CELLS {
-            return Err(Error::Invalid(format!(
-                "a joint table has at most {MOST_JOINT_CELLS} cells, not {}",
-                cells.len()
-            )));
-        }
-        // Each cell is one byte of the sum, the first cell the highest.
-        let mut weights: BTreeMap<usize, UBig> = BTreeMap::new();
-        for (place, &cell) in cells.iter().rev().enumerate() {
-            *weights.entry(cell).or_default() += UBig::ONE << (8 * place);
-        }
-        self.distribution_of(weights, |sum| {
-            let mut mines = sum.to_le_bytes().into_vec();
-            mines.resize(cells.len(), 0);
-            mines.reverse();
-            mines
-        })
+        check_size("a joint table has", &cells)?;
+        self.distribution_of(joint_weights(&cells), |sum| joint_row(&sum, cells.len()))
     }
 
     /// The distribution of the number of mines on some cells. A cell that is named twice counts once.
@@ -190,17 +220,7 @@ impl Compiled {
     /// # Errors
     /// If a cell is off the board, or this is a problem with no grid: see [`Self::constrain`].
     pub fn assume(&self, assumptions: &[Assumption]) -> Result<Self> {
-        let (grid, mut constraints) = (self.require_grid()?, Vec::new());
-        for &assumption in assumptions {
-            let (Assumption::Mine(cell) | Assumption::Safe(cell) | Assumption::Shows(cell, _)) = assumption;
-            let index = grid.checked_index(cell)?;
-            constraints
-                .push(Constraint::exactly([index], usize::from(matches!(assumption, Assumption::Mine(_)))));
-            if let Assumption::Shows(_, mines) = assumption {
-                constraints.push(Constraint::exactly(grid.neighbours(index), mines.into()));
-            }
-        }
-        self.constrain(constraints)
+        self.constrain(Assumption::constraints(assumptions, self.require_grid()?)?)
     }
 
     /// The same problem with more constraints, counted as a question is. SAT, which has checked this one, is not run again.
@@ -290,10 +310,11 @@ impl Compiled {
         self.require_count()?;
         Ok(self.ask(|problem, context| solve::table(problem, self.tree.as_ref(), weights, context)).map(
             |table| {
-                let (whole, error_bound) = (table.weight(), table.error_bound());
-                let (outcomes, weights) =
-                    table.rows.into_iter().map(|(sum, weight)| (outcome(sum), weight)).unzip();
-                Distribution { outcomes, weights, whole, error_bound }
+                let error_bound = table.error_bound();
+                Distribution::new(
+                    table.rows.into_iter().map(|(sum, weight)| (outcome(sum), weight)),
+                    error_bound,
+                )
             },
         ))
     }

@@ -109,11 +109,17 @@ pub fn run(args: Args) -> CommandResult {
 fn run_split(args: &Args, options: &Options) -> CommandResult {
     let (name, subject, _) = args.input.single_subject(&args.settings, options)?;
     let (subject, part) = (args.as_asked(subject)?, args.run.part());
-    match split::count((&name, subject), &args.settings, args.json, &part, Some("parts"), options)? {
+    let end =
+        split::count((&name, subject), (None, &args.settings), args.json, &part, Some("parts"), options)?;
+    print_split(&name, args.style(None), end, args.prints_json())
+}
+
+pub fn print_split(name: &str, style: Style, end: SplitEnd, json: bool) -> CommandResult {
+    match end {
         SplitEnd::Whole(answer) => {
-            let written = answer.written(&name, args.style(None), &split::unlimited())?;
-            Printer::only(written.into(), args.prints_json())
+            Printer::only(answer.written(name, style, &split::unlimited())?.into(), json)
         }
+        SplitEnd::Asked(answer) => Printer::only(answer.into(), json),
         SplitEnd::Shard { counted, parts } => {
             tell(format!(
                 "this shard has counted its {counted} of the {parts} parts; `mineproof merge` adds up the journals"
@@ -128,9 +134,8 @@ fn run_split(args: &Args, options: &Options) -> CommandResult {
 }
 
 pub fn merge_split(shards: &Shards, wants_json: bool) -> CommandResult {
-    let (name, mut style, answer) = split::merge(shards)?;
-    style.json |= wants_json;
-    Printer::only(answer.written(&name, style, &split::unlimited())?.into(), style.json)
+    let (name, style, end) = split::merge(shards, wants_json)?;
+    print_split(&name, style, end, style.json)
 }
 
 impl Args {

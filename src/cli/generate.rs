@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::convert::identity;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, ensure};
 use clap::builder::ArgPredicate;
@@ -104,14 +105,14 @@ enum Source {
     EdgeCase(FamilyArgs),
     /// Played positions with one wrong clue, flag or total
     Impossible(FamilyArgs),
-    /// Layouts that fit your position, each exactly as likely as any other
+    /// Layouts that fit your position, each exactly as likely as any other; or with --estimate, each with a weight
     Layouts {
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
         batch: BatchArgs,
         #[command(flatten)]
-        settings: OptionArgs<{ taken::SAMPLE | THREADS }>,
+        settings: OptionArgs<{ taken::SAMPLE | taken::ESTIMATING | THREADS }>,
     },
     /// Your own positions or problems, each with its hardness
     Graded {
@@ -362,18 +363,37 @@ fn layouts(input: &InputArgs, batch: &BatchArgs, settings: &Settings) -> Command
     };
     let output = batch.output(true, None, Format::Jsonl)?;
     output.check_samples()?;
-    let options = options.start();
-    let mut sampler = match Sampler::of(&position, &options)? {
+    let (options, is_weighted) = (options.start(), options.estimate != crate::Estimation::Never);
+    ensure!(
+        !is_weighted || output.format == Format::Jsonl,
+        "only jsonl has room for the weights of --estimate"
+    );
+    let mut sampler = match Sampler::estimating(&position, &options)? {
         Sampling::Ready(sampler) => sampler,
+        Sampling::NoEstimate(why) => {
+            return Ok(complain(format!("{name}: there is no estimate: {why}"), Exit::Limit));
+        }
         refusal => return Ok(no_sample(&name, matches!(refusal, Sampling::Inconsistent))),
     };
     if sampler.draw_ahead(batch.seed, batch.skip..batch.skip.saturating_add(batch.count), &options).is_err() {
         return Ok(no_sample(&name, false));
     }
-    batch.write(&output, Some(settings.thread_count()), |number| {
+    let log_weights = Mutex::new(Vec::new());
+    let exit = batch.write(&output, Some(settings.thread_count()), |number| {
         let name = format!("layout-s{}-{number:06}", batch.seed);
-        Ok(Ok(output.render_sample(name, &position, sampler.layout(batch.seed, number))?))
-    })
+        let (layout, log_weight) = sampler.weighted_layout(batch.seed, number);
+        let log_weight = is_weighted.then_some(log_weight);
+        log_weights.lock().unwrap_or_else(PoisonError::into_inner).extend(log_weight);
+        Ok(Ok(output.render_sample(name, &position, layout, log_weight)?))
+    })?;
+    if is_weighted {
+        let mut log_weights = log_weights.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Threads end in any order, and a sum of floats depends on it.
+        log_weights.sort_by(f64::total_cmp);
+        let size = Sampler::effective_size(&log_weights);
+        tell(format_args!("{name}: the effective sample size is {size:.1} of {}", log_weights.len()));
+    }
+    Ok(exit)
 }
 
 fn problem_layouts(
@@ -383,6 +403,7 @@ fn problem_layouts(
     settings: &Settings,
 ) -> CommandResult {
     let output = batch.output(true, None, Format::Jsonl)?;
+    settings.refuse(taken::ESTIMATING, "a problem has no grid, so its layouts take")?;
     ensure!(output.format == Format::Jsonl, "a problem has no grid, so its layouts are written as jsonl");
     let options = settings.threaded().start();
     let mut sampler = match ProblemSampler::of(problem, &options) {

@@ -47,15 +47,15 @@ pub fn run(args: Args) -> CommandResult {
         bench::COMMAND => super::bench::merge(&shards, args.output, args.report),
         _ if args.report.is_some() => bail!("--html (or --report) is for the journals of `bench`"),
         simulate::COMMAND => super::simulate::merge(&shards, &args.output),
-        analyze::long::COMMAND | split::COMMAND
+        analyze::long::COMMAND | split::COMMAND | split::QUERY_COMMAND
             if args.output.csv.is_some() || args.output.plot.is_some() =>
         {
             bail!(
-                "these are journals of `analyze`, which print CSV if the shards ran with --csv; here, --csv and --plot apply only to simulations"
+                "these are journals of `analyze` or `query`, and `analyze` prints CSV if the shards ran with --csv; here, --csv and --plot apply only to simulations"
             )
         }
         analyze::long::COMMAND => analyze::long::merge(&shards, args.output.json),
-        split::COMMAND => analyze::merge_split(&shards, args.output.json),
+        split::COMMAND | split::QUERY_COMMAND => analyze::merge_split(&shards, args.output.json),
         other => bail!("this release cannot merge the journals of `{other}`"),
     }
 }

@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 
+use super::analyze::print_split;
 use super::answer::{Printer, Printout, answer_in_order};
 use super::exit::CommandResult;
 use super::input::{InputArgs, SubjectItem};
+use super::long_run::RunArgs;
 use super::options::OptionArgs;
 use crate::formats::save::{Content, Destinations, replace};
+use crate::lab::split;
 use crate::render::svg;
-use crate::request::options::{DRY_RUN, THREADS, taken};
-use crate::request::{Question, Subject};
+use crate::request::options::{DRY_RUN, PARTS, SPLIT, THREADS, taken};
+use crate::request::{Question, Style, Subject};
 
 /// Ask about several cells at once, or list the layouts, perhaps under assumptions
 ///
@@ -38,13 +41,15 @@ pub struct Args {
     #[arg(long, value_name = "N", group = "question")]
     list: Option<usize>,
     /// With --pairs, draw how every cell of one position is correlated with the first of CELLS
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["joint", "mines_in", "polynomial", "list", "estimate", "dry-run"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["joint", "mines_in", "polynomial", "list", "estimate", "dry-run", "split"])]
     svg: Option<PathBuf>,
     /// Print one JSON object a position
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    settings: OptionArgs<{ taken::QUERY | taken::ESTIMATING | DRY_RUN | THREADS }>,
+    settings: OptionArgs<{ taken::QUERY | taken::ESTIMATING | DRY_RUN | SPLIT | PARTS | THREADS }>,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 pub fn run(args: Args) -> CommandResult {
@@ -53,6 +58,19 @@ pub fn run(args: Args) -> CommandResult {
     let question = question.unwrap_or(Question::Polynomial);
     let (settings, options, mut printer) =
         (&args.settings, args.settings.threaded(), Printer::new(args.json));
+    if settings.split {
+        let ((name, subject, _), part) = (args.input.single_subject(settings, &options)?, args.run.part());
+        let end = split::count(
+            (&name, subject),
+            (Some(&question), settings),
+            args.json,
+            &part,
+            Some("parts"),
+            &options,
+        )?;
+        return print_split(&name, Style::default(), end, args.json);
+    }
+    ensure!(args.run.journal.is_none() && args.run.shard.is_none(), "--journal and --shard go with --split");
     if let Some(path) = &args.svg {
         Destinations::sparing(&args.input.inputs).claim(Content::Report, [path])?;
         let (name, subject, options) = args.input.single_subject(settings, &options)?;

@@ -57,6 +57,9 @@ pub enum NoEstimate {
     /// The method failed on this position.
     #[error("the sweeps by rows and by columns never came to agree")]
     Unsettled,
+    /// Probabilities can be estimated one phase at a time, but layouts are drawn from all at once.
+    #[error("a wire divides the layouts into phases, and draws could miss one: assume one of its cells")]
+    Phases,
 }
 
 impl LocalProblem {

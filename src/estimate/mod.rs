@@ -12,12 +12,11 @@ mod gauge;
 mod local;
 mod matrix;
 mod network;
+mod proposal;
 mod rounds;
 mod route;
 mod split;
 mod sweep;
-#[cfg(test)]
-mod tests;
 mod total;
 mod truncate;
 mod tune;
@@ -25,6 +24,7 @@ mod tune;
 use evidence::LEAST_ERROR;
 pub use local::NoEstimate;
 pub(crate) use local::{LocalProblem, PlacedComponent, Weight};
+pub(crate) use proposal::Proposal;
 use rounds::Rounds;
 use split::split;
 
@@ -80,13 +80,8 @@ fn estimate_part(
     splits: usize,
 ) -> Result<Estimate, NoEstimate> {
     let mut rounds = Rounds::new(problem, weight, options, splits > 0)?;
-    let mut outcome = Err(NoEstimate::Unsettled);
-    for coarse in COARSE {
-        if matches!(outcome, Err(NoEstimate::Unsettled)) {
-            outcome = rounds.run(coarse);
-        }
-    }
-    let apart = outcome
+    let apart = rounds
+        .settle()
         .and_then(|wire| wire.map(|cell| split(problem, weight, cell, options, splits - 1)).transpose());
     match (apart, rounds.latest) {
         // A limit can leave the phases rougher than the whole was.

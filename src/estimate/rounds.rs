@@ -3,9 +3,9 @@
 use super::audit::Audit;
 use super::evidence::{Evidence, LEAST_ERROR, blames, furthest_apart};
 use super::local::{LocalProblem, NoEstimate, Weight};
-use super::network::Direction;
+use super::network::{Direction, Network};
 use super::route::{Route, RouteAnswer};
-use super::{Estimate, EstimateOptions};
+use super::{COARSE, Estimate, EstimateOptions};
 use crate::threads::join;
 
 /// A tuning went astray if the routes differ, or miss a clue, by this much.
@@ -29,6 +29,8 @@ pub(super) struct Rounds<'a> {
     may_split: bool,
     /// The last estimate, if that says anything.
     pub latest: Option<Estimate>,
+    /// Once that has met its target: the network of its rows, and the tolerance that they were swept with.
+    pub by_rows: Option<(Network, f64)>,
 }
 
 impl<'a> Rounds<'a> {
@@ -39,12 +41,17 @@ impl<'a> Rounds<'a> {
         may_split: bool,
     ) -> Result<Self, NoEstimate> {
         let audit = Audit::new(problem, weight, options.budget)?;
-        Ok(Self { problem, weight, options, audit, may_split, latest: None })
+        Ok(Self { problem, weight, options, audit, may_split, latest: None, by_rows: None })
     }
 
-    /// Tunes with sweeps of the tolerance `coarse`, and goes on from there. Returns a cell of a wire, if the phases of
-    /// that wire should be estimated apart.
-    pub fn run(&mut self, coarse: f64) -> Result<Option<usize>, NoEstimate> {
+    /// Returns a cell of a wire, if the phases of that wire should be estimated apart.
+    pub fn settle(&mut self) -> Result<Option<usize>, NoEstimate> {
+        let mut outcomes = COARSE.into_iter().map(|coarse| self.run(coarse));
+        outcomes.find(|it| *it != Err(NoEstimate::Unsettled)).unwrap_or(Err(NoEstimate::Unsettled))
+    }
+
+    /// Tunes with sweeps of the tolerance `coarse`, and goes on from there.
+    fn run(&mut self, coarse: f64) -> Result<Option<usize>, NoEstimate> {
         let (problem, weight, EstimateOptions { target, parallel, budget }) =
             (self.problem, self.weight, self.options);
         let target = target.max(LEAST_ERROR);
@@ -86,6 +93,7 @@ impl<'a> Rounds<'a> {
             found.error = error;
             self.latest = (error < 1.0).then_some(found);
             if error <= target {
+                self.by_rows = Some((rows.network, tolerances[0][0]));
                 return Ok(None);
             }
             if is_hiding && self.may_split {

@@ -10,7 +10,7 @@ use super::tune::{Tuning, tune};
 use crate::budget::{Budget, Limit};
 
 pub(super) struct Route {
-    network: Network,
+    pub network: Network,
     weight: Weight,
     /// The tolerance of the sweeps that tune and scan.
     coarse: f64,

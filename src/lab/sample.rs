@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Options;
+use crate::NoEstimate;
+use crate::analysis::{Estimation, Options};
 use crate::board::{Grid, Layout, Position};
 use crate::budget::Limit;
 use crate::context::Context;
@@ -61,7 +62,13 @@ impl Draws {
 /// ```
 pub struct Sampler {
     grid: Grid,
-    tables: Box<Draws>,
+    source: Box<Source>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "it is boxed as a whole")]
+enum Source {
+    Count(Draws),
+    Estimate(solve::WeightedSampler),
 }
 
 /// Whether a position's layouts can be drawn.
@@ -73,6 +80,8 @@ pub enum Sampling {
     Inconsistent,
     /// A limit stopped the count.
     Stopped(Limit),
+    /// There is no estimate to draw from, for this reason.
+    NoEstimate(NoEstimate),
 }
 
 impl Sampler {
@@ -81,15 +90,37 @@ impl Sampler {
     /// # Errors
     /// If `options` give a density, under which layouts are not equally likely.
     pub fn of(position: &Position, options: &Options) -> Result<Sampling> {
+        Self::estimating(position, &options.without_estimate())
+    }
+
+    /// As [`Self::of`], but where [`Options::estimate`] allows, the count has half of the time, and an estimate then stands
+    /// in for it. Its draws are only nearly uniform, so take them [with their weights](Self::weighted_layout).
+    ///
+    /// # Errors
+    /// As [`Self::of`].
+    pub fn estimating(position: &Position, options: &Options) -> Result<Sampling> {
         if options.density_of(position).is_some() {
             return Err(Error::Invalid(
                 "layouts are drawn uniformly, so give a mine total and not a density".into(),
             ));
         }
-        Ok(match Draws::of(&Problem::of(position, options)?, options) {
-            Ok(Some(tables)) => Sampling::Ready(Self { grid: position.grid(), tables: Box::new(tables) }),
+        let (problem, grid, options) = (Problem::of(position, options)?, position.grid(), &options.start());
+        let counted = match options.estimate {
+            Estimation::Never => Draws::of(&problem, options),
+            Estimation::IfNeeded => Draws::of(&problem, &options.until(0.5)),
+            Estimation::Always => Err(Limit::Method),
+        };
+        let source = match counted {
+            Err(_) if options.estimate != Estimation::Never => {
+                solve::WeightedSampler::new(&problem, grid, options).map(|it| it.map(Source::Estimate))
+            }
+            counted => counted.map(|it| it.map(Source::Count)).map_err(NoEstimate::Limit),
+        };
+        Ok(match source {
+            Ok(Some(source)) => Sampling::Ready(Self { grid, source: Box::new(source) }),
             Ok(None) => Sampling::Inconsistent,
-            Err(limit) => Sampling::Stopped(limit),
+            Err(NoEstimate::Limit(limit)) => Sampling::Stopped(limit),
+            Err(cause) => Sampling::NoEstimate(cause),
         })
     }
 
@@ -99,15 +130,42 @@ impl Sampler {
     /// # Errors
     /// The limit that stopped it.
     pub fn draw_ahead(&mut self, seed: u64, numbers: Range<u64>, options: &Options) -> Result<(), Limit> {
-        self.tables.draw_ahead(seed, numbers, options)
+        if let Source::Count(tables) = &mut *self.source {
+            tables.draw_ahead(seed, numbers, options)
+        } else {
+            Ok(())
+        }
     }
 
     /// Draw `number` of `seed`. Draws are independent, and so may repeat. Each is the same on every run of one
     /// release under one memory limit.
     pub fn layout(&self, seed: u64, number: u64) -> Layout {
-        let mines = self.tables.mines(seed, number);
-        Layout::new(self.grid, mines.into_iter().map(|mines| mines > 0).collect())
-            .expect("the problem has the grid's cells")
+        self.weighted_layout(seed, number).0
+    }
+
+    /// The same, with the natural logarithm of its importance weight. Only the ratios of weights mean anything, and those
+    /// of a count are all 1.
+    pub fn weighted_layout(&self, seed: u64, number: u64) -> (Layout, f64) {
+        let mut dice = Dice::new(seed, b"sample", number);
+        let (mines, log_weight) = match &*self.source {
+            Source::Count(tables) => {
+                (tables.mines(seed, number).into_iter().map(|mines| mines > 0).collect(), 0.0)
+            }
+            Source::Estimate(sampler) => loop {
+                if let Some(drawn) = sampler.try_draw(dice.rng()) {
+                    break drawn;
+                }
+            },
+        };
+        (Layout::new(self.grid, mines).expect("the problem has the grid's cells"), log_weight)
+    }
+
+    /// The number of uniform draws that draws with these logarithms of weights are worth: the square of the weights' sum,
+    /// over the sum of their squares.
+    pub fn effective_size(log_weights: &[f64]) -> f64 {
+        let Some(peak) = log_weights.iter().copied().reduce(f64::max) else { return 0.0 };
+        let sum = |power: f64| log_weights.iter().map(|it| libm::exp(power * (it - peak))).sum::<f64>();
+        sum(1.0).powi(2) / sum(2.0)
     }
 }
 

@@ -6,16 +6,17 @@ use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::run::{self, Fingerprint, Run, RunPart, Shards};
-use crate::analysis::{self, Compiled};
+use crate::analysis::{self, Compiled, PartSums};
 use crate::formats::problem::NamedProblem;
 use crate::formats::rules::Request;
 use crate::formats::{density, jsonl};
 use crate::query::Subtotal;
-use crate::request::{Answer, Settings, Style, Subject, assuming};
+use crate::request::{Answer, Ending, Question, Settings, Style, Subject, assuming};
 use crate::solve::{Parts, Splittable};
 use crate::{Flags, Limit, Options, Problem};
 
 pub const COMMAND: &str = "analyze --split";
+pub const QUERY_COMMAND: &str = "query --split";
 
 /// A journal's parameters. They hold all that `merge` needs, and the parts, so that a count which one release
 /// began can be finished by another. The limits change no result, and are not among them.
@@ -26,6 +27,9 @@ struct SplitCount {
     /// The cells of a position whose tiles are assumed, which only the report's heading needs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     assumed: Vec<usize>,
+    /// For `query`: the question and its assumptions, which are then no part of the input, as they have a probability.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    query: Option<(Question, Vec<String>)>,
     json: bool,
     fractions: bool,
     plan_seed: u32,
@@ -55,10 +59,29 @@ enum SplitInput {
     },
 }
 
+/// What one part adds to the answer.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Share {
+    Count(Subtotal),
+    Query(PartSums),
+}
+
+impl Share {
+    fn add_to(self, sums: &mut (Subtotal, PartSums)) {
+        match self {
+            Self::Count(share) => sums.0.add(share),
+            Self::Query(share) => sums.1.add(share),
+        }
+    }
+}
+
 /// How one run of a split count ended.
 #[expect(clippy::large_enum_variant, reason = "there is one for a whole run")]
 pub enum SplitEnd {
     Whole(Answer),
+    /// The answer to a question, as it is printed.
+    Asked((String, Ending)),
     /// This shard's parts are in its journal.
     Shard {
         counted: usize,
@@ -111,11 +134,20 @@ impl SplitCount {
         })
     }
 
-    fn answer(&self, sum: Subtotal) -> anyhow::Result<Answer> {
+    fn answer(&self, (sum, asked): (Subtotal, PartSums)) -> anyhow::Result<SplitEnd> {
         let mut options = unlimited();
         let (subject, problem) = self.restore(&mut options)?;
+        if let Some((question, assumptions)) = &self.query {
+            let (stated, form) = (subject.stated()?, (!assumptions.is_empty(), self.json));
+            return Ok(SplitEnd::Asked(question.answer_from(
+                (&self.name, stated.labels()),
+                asked,
+                form,
+                &options,
+            )?));
+        }
         let solution = Splittable::new(&problem, &options)?.solution(&self.parts, sum, &options)?;
-        Ok(match subject {
+        Ok(SplitEnd::Whole(match subject {
             Subject::Board(position) => {
                 let analysis = analysis::conclude(&position, solution, &options, &options.budget())?;
                 Answer::of_board(position, analysis, &options)
@@ -128,7 +160,7 @@ impl SplitCount {
                     request.compile_by(|_, _| Ok(Compiled::of_solution(problem, solution, &options)))?;
                 Answer::Rules(answer, request.needs().count())
             }
-        })
+        }))
     }
 }
 
@@ -137,10 +169,10 @@ pub fn unlimited() -> Options {
     Options { time_limit: None, ..Options::default() }
 }
 
-/// Counts the parts of this shard that the journal lacks. `json` is recorded, for `merge` to print the same.
+/// Counts the parts of this shard that the journal lacks, for a question or else for `analyze`. `json` is recorded, for `merge` to print the same.
 pub fn count(
     (name, subject): (&str, Subject),
-    settings: &Settings,
+    (question, settings): (Option<&Question>, &Settings),
     json: bool,
     part: &RunPart,
     progress: Option<&'static str>,
@@ -148,9 +180,16 @@ pub fn count(
 ) -> anyhow::Result<SplitEnd> {
     let is_whole = part.shard.is_none_or(|shard| shard.count() == 1);
     ensure!(is_whole || part.journal.is_some(), "a shard of --split needs a --journal, for `merge` to read");
-    let (mut options, assumptions) = (options.clone(), settings.assume.clone());
+    let (mut options, mut settings) = (options.clone(), settings.clone());
+    let query = question.map(|it| (it.clone(), std::mem::take(&mut settings.assume)));
+    let (command, assumptions) =
+        (if query.is_some() { QUERY_COMMAND } else { COMMAND }, settings.assume.clone());
     let mut unscaled = None;
     let (input, assumed) = match subject {
+        Subject::Rules(request) if query.is_some() => (
+            SplitInput::Problem { line: NamedProblem::of_rules(&request)?.to_line(name), assumptions },
+            Vec::new(),
+        ),
         Subject::Rules(request) => (SplitInput::Rules { line: request.to_line(), assumptions }, Vec::new()),
         Subject::Problem(named) => {
             unscaled = Some(SplitInput::Problem {
@@ -176,6 +215,7 @@ pub fn count(
     let mut count = SplitCount {
         name,
         input: input.clone(),
+        query,
         assumed,
         json,
         fractions,
@@ -184,11 +224,17 @@ pub fn count(
         seal,
         parts,
     };
-    let (_, problem) = count.restore(&mut options)?;
+    let ((subject, mut problem), mut asked) = (count.restore(&mut options)?, None);
+    if let Some((question, assumptions)) = &count.query {
+        let stated = subject.stated()?;
+        let question = question.numbered(stated.labels())?;
+        problem = question.to_split(problem)?;
+        asked = Some((question, stated.labels().constraints(assumptions)?));
+    }
     let unlimited = Options { time_limit: None, ..options.clone() };
     let deduced = Splittable::new(&problem, &unlimited)?;
     // A journal of another input is refused below, for its first difference.
-    match part.journal.as_ref().and_then(|path| run::parameters_of(path, COMMAND)) {
+    match part.journal.as_ref().and_then(|path| run::parameters_of(path, command)) {
         Some(begun) => {
             let begun = SplitCount::checked(begun)?;
             // The first releases recorded priors without their scale, on which no part depends.
@@ -205,23 +251,28 @@ pub fn count(
     }
     count.seal = count.fingerprint()?;
 
-    let (parts, mut sum, mut counted) = (count.parts.len(), Subtotal::default(), 0);
-    let run = Run::new(COMMAND, &count, parts as u64)?.with_part(part);
+    let (parts, mut sum, mut counted) = (count.parts.len(), Default::default(), 0);
+    let run = Run::new(command, &count, parts as u64)?.with_part(part);
     // The threads share one part, so that one is all that an interruption loses, and all that takes memory.
     let ended = progress.into_iter().fold(run.threads(Some(1)), Run::progress).execute(
         || Ok(()),
         |(), part| {
-            let subtotal = deduced.count(&count.parts, part as usize, &options);
-            subtotal.with_context(|| format!("part {part} of {parts}"))
+            let share = match &asked {
+                Some((question, assumed)) => question
+                    .of_part(&deduced, (&count.parts, part as usize), assumed, &options)
+                    .map(Share::Query),
+                None => deduced.count(&count.parts, part as usize, &options).map(Share::Count),
+            };
+            share.with_context(|| format!("part {part} of {parts}"))
         },
-        |_, subtotal| {
-            sum.add(subtotal);
+        |_, share: Share| {
+            share.add_to(&mut sum);
             counted += 1;
             Ok(())
         },
     );
     match ended {
-        Ok(()) if is_whole => SplitCount { input, ..count }.answer(sum).map(SplitEnd::Whole),
+        Ok(()) if is_whole => SplitCount { input, ..count }.answer(sum),
         Ok(()) => Ok(SplitEnd::Shard { counted, parts }),
         Err(error) => {
             let Some(&limit) = error.downcast_ref::<Limit>() else { return Err(error) };
@@ -234,13 +285,14 @@ pub fn count(
     }
 }
 
-/// The answer from all the shards' journals, with its name and the style that they were given.
-pub fn merge(shards: &Shards) -> anyhow::Result<(String, Style, Answer)> {
-    let (count, mut sum) = (shards.parameters::<SplitCount>()?.checked()?, Subtotal::default());
-    shards.replay(|_, subtotal| {
-        sum.add(subtotal);
+/// The answer from all the shards' journals, with its name and the style that they were given, or else JSON.
+pub fn merge(shards: &Shards, wants_json: bool) -> anyhow::Result<(String, Style, SplitEnd)> {
+    let (mut count, mut sum) = (shards.parameters::<SplitCount>()?.checked()?, Default::default());
+    shards.replay(|_, share: Share| {
+        share.add_to(&mut sum);
         anyhow::Ok(())
     })?;
+    count.json |= wants_json;
     let (style, answer) =
         (Style { json: count.json, fractions: count.fractions, elapsed: None }, count.answer(sum)?);
     Ok((count.name, style, answer))

@@ -16,12 +16,12 @@ use super::errors::{contradicted, forced, in_keywords, warn_if_rough};
 use super::interrupt::on_threads;
 use super::settings::{Argument, Keywords, Settings, taken};
 use super::solved::{PickledAnalysis, Solved};
-use super::{Pair, board, fraction, from_json, name_of, pair, pickle, problem, result};
+use super::{Pair, board, compiled, fraction, from_json, name_of, pair, pickle, problem, result};
 use crate::lab::run::{RunPart, Shards};
 use crate::lab::split::{self, SplitEnd};
 use crate::render::json;
-use crate::request::options::{PARTS, SPLIT, THREADS};
-use crate::request::{Answer, Style};
+use crate::request::options::{DRY_RUN, OptionSet, PARTS, SPLIT, THREADS};
+use crate::request::{Answer, Question, Style};
 use crate::{Cell, Error, Options};
 
 /// Every forced cell and every probability of a position. A cell is `(row, col)`.
@@ -218,37 +218,87 @@ pub fn analyze<'py>(
     legend: Argument<'_, '_>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, keywords) = (board.py(), Keywords(options));
-    let part = RunPart { journal: keywords.get("journal")?, shard: keywords.parsed("shard")? };
-    let settings = Settings::new(taken::ANALYZE | THREADS | SPLIT | PARTS, mines, legend, options)?;
-    if !settings.split && (part.journal.is_some() || part.shard.is_some()) {
-        return Err(PyValueError::new_err("journal and shard go with split=True"));
-    }
+    let (py, (settings, part)) = (board.py(), splittable(taken::ANALYZE, mines, legend, options)?);
     let (subject, engine) = (board::subject(board, &settings)?, &settings.engine);
     if !settings.split {
         let answer =
             on_threads(py, settings.threads, engine, |options| subject.analyze(&settings, options))??;
         return result_of(py, answer, engine);
     }
-    let count = |options: &Options| split::count(("board", subject), &settings, false, &part, None, options);
-    match on_threads(py, settings.threads, engine, count)?.map_err(failure)? {
+    let count =
+        |options: &Options| split::count(("board", subject), (None, &settings), false, &part, None, options);
+    split_result(py, on_threads(py, settings.threads, engine, count)?)
+}
+
+/// Asks one question about several cells or the layouts, and gives the dict that `mineproof query --json` prints.
+///
+/// The question is one of joint=CELLS, mines_in=CELLS, pairs=CELLS, polynomial=True and list=N. It takes and raises
+/// what `analyze` does, so `estimate=True` reaches past a count. For many exact questions, `compile` is faster.
+#[pyfunction]
+#[pyo3(signature = (board, mines=None, legend=None, **options))]
+pub fn query<'py>(
+    board: &Bound<'py, PyAny>,
+    mines: Option<i64>,
+    legend: Argument<'_, '_>,
+    options: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, keywords) = (board.py(), Keywords(options));
+    let cells = |key| keywords.with(key, |cells| Ok(compiled::words(cells)?.join(" ")));
+    let questions = [
+        cells("joint")?.map(Question::Joint),
+        cells("mines_in")?.map(Question::MinesIn),
+        cells("pairs")?.map(Question::Pairs),
+        keywords.flag("polynomial")?.then_some(Question::Polynomial),
+        keywords.count("list")?.map(Question::List),
+    ];
+    let [question] = &Vec::from_iter(questions.into_iter().flatten())[..] else {
+        return Err(PyValueError::new_err("ask one question: joint, mines_in, pairs, polynomial or list"));
+    };
+    let (settings, part) = splittable(taken::QUERY | taken::ESTIMATING | DRY_RUN, mines, legend, options)?;
+    let named = ("board", board::subject(board, &settings)?);
+    let ask = |options: &Options| match settings.split {
+        true => split::count(named, (Some(question), &settings), true, &part, None, options),
+        false => Ok(SplitEnd::Asked(question.answer(named, &settings, &options.start(), true)?)),
+    };
+    split_result(py, on_threads(py, settings.threads, &settings.engine, ask)?)
+}
+
+/// The settings of work that takes these options and can be split, with its journal and its shard.
+fn splittable(
+    taken: OptionSet,
+    mines: Option<i64>,
+    legend: Argument<'_, '_>,
+    options: Option<&Bound<'_, PyDict>>,
+) -> PyResult<(Settings, RunPart)> {
+    let keywords = Keywords(options);
+    let part = RunPart { journal: keywords.get("journal")?, shard: keywords.parsed("shard")? };
+    let settings = Settings::new(taken | THREADS | SPLIT | PARTS, mines, legend, options)?;
+    if !settings.split && (part.journal.is_some() || part.shard.is_some()) {
+        return Err(PyValueError::new_err("journal and shard go with split=True"));
+    }
+    Ok((settings, part))
+}
+
+fn split_result(py: Python<'_>, end: anyhow::Result<SplitEnd>) -> PyResult<Bound<'_, PyAny>> {
+    match end.map_err(failure)? {
         SplitEnd::Whole(answer) => result_of(py, answer, &split::unlimited()),
+        SplitEnd::Asked((line, _)) => result(py, "checked_answer", (from_json(py, &line)?,)),
         SplitEnd::Shard { .. } => Ok(py.None().into_bound(py)),
         SplitEnd::Stopped(limit, why) => board::warn(py, &why).and(Err(limit.into())),
     }
 }
 
-/// Adds up the journals of all the shards of a split count, and gives what `analyze` would.
+/// Adds up the journals of all the shards of a split count, and gives what `analyze` or `query` would.
 #[pyfunction]
 pub fn merge(py: Python<'_>, journals: Vec<PathBuf>) -> PyResult<Bound<'_, PyAny>> {
     if journals.is_empty() {
         return Err(PyValueError::new_err("give a journal for each shard"));
     }
     let shards = Shards::open(&journals)?;
-    if shards.command() != split::COMMAND {
+    if ![split::COMMAND, split::QUERY_COMMAND].contains(&shards.command()) {
         return Err(PyValueError::new_err("these are not journals of a split count: use `mineproof merge`"));
     }
-    result_of(py, py.detach(|| split::merge(&shards)).map_err(failure)?.2, &split::unlimited())
+    split_result(py, py.detach(|| split::merge(&shards, true)).map(|it| it.2))
 }
 
 fn failure(error: anyhow::Error) -> PyErr {

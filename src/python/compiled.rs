@@ -72,11 +72,7 @@ impl Compiled {
     }
 
     fn cells(&self, cells: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
-        let words: Vec<String> = match cells.cast::<PyString>() {
-            Ok(text) => text.to_cow()?.split_whitespace().map(String::from).collect(),
-            Err(_) => cells.try_iter()?.map(|cell| word(&cell?)).collect::<PyResult<_>>()?,
-        };
-        Ok(self.labels().cells(words.iter().map(String::as_str))?)
+        Ok(self.labels().cells(words(cells)?.iter().map(String::as_str))?)
     }
 
     /// The exact chance of each number of mines on a cell, which is given as one argument or as two.
@@ -96,6 +92,14 @@ impl Compiled {
         }
         let assumptions = [self.assumptions.clone(), assumptions].concat();
         Ok(Self { subject: self.subject.clone(), assumptions, compiled: Mutex::new(compiled) })
+    }
+}
+
+/// Several cells in the words of the command line. They come as a list, or in those words already.
+pub fn words(cells: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    match cells.cast::<PyString>() {
+        Ok(text) => Ok(text.to_cow()?.split_whitespace().map(String::from).collect()),
+        Err(_) => cells.try_iter()?.map(|cell| word(&cell?)).collect(),
     }
 }
 

@@ -135,7 +135,8 @@ pub fn generate<'py>(
 /// True on mines. They are those of `mineproof generate layouts`.
 ///
 /// It reads its board, and raises, as `analyze` does, and takes `assume`. `skip` is the number of the first draw. A problem's layouts
-/// are drawn by their weights, and are a list of dicts.
+/// are drawn by their weights, and are a list of dicts. With `estimate`, a board may be too wide to count, and the result
+/// is a WeightedSample.
 #[pyfunction]
 #[pyo3(signature = (board, mines=None, legend=None, *, count=1, seed=0, **options))]
 pub fn sample<'py>(
@@ -147,11 +148,12 @@ pub fn sample<'py>(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, numbers) = (board.py(), item_numbers(count, &Keywords(options))?);
-    let settings = Settings::new(taken::SAMPLE | THREADS, mines, legend, options)?;
+    let settings = Settings::new(taken::SAMPLE | taken::ESTIMATING | THREADS, mines, legend, options)?;
     let (threads, engine) = (settings.threads, settings.engine.start());
     let position = match board::assumed(board, &settings)? {
         Stated::Board(position) => position,
         Stated::Problem(named) => {
+            settings.refuse(taken::ESTIMATING, "a problem has no grid, so its layouts take")?;
             let Some(mut sampler) =
                 on_threads(py, threads, &engine, |options| ProblemSampler::of(&named, options))??
             else {
@@ -172,17 +174,29 @@ pub fn sample<'py>(
     layers
         .try_reserve_exact(grid.area().saturating_mul(count as usize))
         .map_err(|_| PyMemoryError::new_err(format!("{count} layouts do not fit in memory")))?;
-    let mut sampler = match on_threads(py, threads, &engine, |options| Sampler::of(&position, options))?? {
-        Sampling::Ready(sampler) => sampler,
-        Sampling::Stopped(limit) => return Err(limit.into()),
-        Sampling::Inconsistent => return Err(refuse_impossible(py, &position, &engine)),
-    };
+    let mut sampler =
+        match on_threads(py, threads, &engine, |options| Sampler::estimating(&position, options))?? {
+            Sampling::Ready(sampler) => sampler,
+            Sampling::Stopped(limit) => return Err(limit.into()),
+            Sampling::NoEstimate(why) => {
+                return Err(PyRuntimeError::new_err(format!("there is no estimate: {why}")));
+            }
+            Sampling::Inconsistent => return Err(refuse_impossible(py, &position, &engine)),
+        };
     on_threads(py, threads, &engine, |options| sampler.draw_ahead(seed, numbers.clone(), options))??;
+    let mut log_weights = Vec::new();
     for number in numbers {
         py.check_signals()?;
-        layers.extend_from_slice(py.detach(|| sampler.layout(seed, number)).mines());
+        let (layout, log_weight) = py.detach(|| sampler.weighted_layout(seed, number));
+        layers.extend_from_slice(layout.mines());
+        log_weights.push(log_weight);
     }
-    Ok(PyArray1::from_vec(py, layers).reshape([count as usize, grid.height(), grid.width()])?.into_any())
+    let layouts = PyArray1::from_vec(py, layers).reshape([count as usize, grid.height(), grid.width()])?;
+    if engine.estimate == crate::Estimation::Never {
+        return Ok(layouts.into_any());
+    }
+    let size = Sampler::effective_size(&log_weights);
+    result(py, "WeightedSample", (layouts, PyArray1::from_vec(py, log_weights), size))
 }
 
 /// How hard a board or a problem is, as the dict that `mineproof generate graded` gives under "hardness".

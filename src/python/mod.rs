@@ -91,7 +91,7 @@ mod native {
     #[pymodule_export]
     use super::advice::advise;
     #[pymodule_export]
-    use super::analysis::{Analysis, analyze, merge};
+    use super::analysis::{Analysis, analyze, merge, query};
     #[pymodule_export]
     use super::batch::{Batch, analyze_many};
     #[pymodule_export]

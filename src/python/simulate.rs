@@ -61,6 +61,7 @@ pub fn run_simulation<'py>(
     }
     simulation.record = keywords.flag("record")?;
     simulation.cores = keywords.flag("cores")?;
+    let errors = keywords.flag("errors")?;
     simulation.memory_limit = keywords.count("memory_limit")?.map(|mib| mib.saturating_mul(1 << 20));
     simulation.time_limit =
         keywords.with("time_limit", |value| settings::seconds("time_limit", value.extract()?))?.flatten();
@@ -103,7 +104,7 @@ pub fn run_simulation<'py>(
         })?,
     }?;
     let mut words = Vec::new();
-    text::write(&mut words, &reports, false, false)?;
+    text::write(&mut words, &reports, false, errors)?;
     let report = &reports[0];
     if report.unfinished() > 0 {
         board::warn(
@@ -114,6 +115,6 @@ pub fn run_simulation<'py>(
     for forfeit in report.scorecard().iter().flat_map(|card| &card.faults) {
         board::warn(py, &format!("the solver failed in {forfeit}"))?;
     }
-    let json = crate::render::json::line(&report.json(false, false));
+    let json = crate::render::json::line(&report.json(false, errors));
     result(py, "Simulation", (json, String::from_utf8_lossy(&words), records))
 }

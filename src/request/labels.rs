@@ -49,17 +49,18 @@ impl Labels<'_> {
         Ok(cells)
     }
 
-    /// Adds assumptions that are written as `CELL=VALUE`. In a problem with no grid, `=N` is a number of mines.
     pub fn assume(self, compiled: &Compiled, assumptions: &[String]) -> Result<Compiled> {
-        if let Self::Grid(_) = self {
-            return compiled
-                .assume(&assumptions.iter().map(|it| it.parse()).collect::<Result<Vec<Assumption>>>()?);
-        }
         compiled.constrain(self.constraints(assumptions)?)
     }
 
-    /// As [`Self::assume`], for a problem with no grid.
+    /// Assumptions that are written as `CELL=VALUE`. In a problem with no grid, `=N` is a number of mines.
     pub fn constraints(self, assumptions: &[String]) -> Result<Vec<Constraint>> {
+        if let Self::Grid(grid) = self {
+            return Assumption::constraints(
+                &assumptions.iter().map(|it| it.parse()).collect::<Result<Vec<_>>>()?,
+                grid,
+            );
+        }
         let constraint = |text: &String| {
             let wrong = || {
                 Error::Invalid(format!(

@@ -48,29 +48,14 @@ fn fill(
         }
     }
 
-    let mut pieces = Vec::from_iter(rest.components());
-    pieces.sort_by_key(|(clues, _)| std::cmp::Reverse(clues.len()));
-    let cells = Vec::from_iter(pieces.iter().flat_map(|(_, cells)| cells).copied());
-    let unknown = Vec::from_iter((0..rest.cell_count()).filter(|&cell| rest.values[cell] == Value::Unknown));
-    let placed = |(clues, cells): (Vec<usize>, Vec<usize>)| PlacedComponent {
-        problem: rest.part(&cells, clues),
-        places: cells.iter().map(|&cell| place(grid, cell)).collect(),
-    };
-    let local = LocalProblem {
-        components: pieces.into_iter().map(placed).collect(),
-        untouched: unknown.len() - cells.len(),
-    };
+    let (local, cells) = placed(&rest, grid);
     let mines = solution.values.iter().filter(|value| value.is_mine()).count();
     let (found, log_by_odds) = under_prior(&local, &problem.prior, mines, aim)?;
 
     let mut probabilities = solution.known_probabilities();
-    unknown
-        .iter()
-        .for_each(|&cell| probabilities[cell] = found.probabilities.get(cells.len()).copied().unwrap_or(0.0));
-    cells
-        .iter()
-        .zip(&found.probabilities)
-        .for_each(|(&cell, &probability)| probabilities[cell] = probability);
+    for (at, cell) in cells.into_iter().enumerate() {
+        probabilities[cell] = found.probabilities[at.min(found.probabilities.len() - 1)];
+    }
     (solution.resolution, solution.probabilities, solution.expected) =
         (Resolution::Estimated(found.limit), Some(probabilities), None);
     let error = found.error.max(solution.components.error_bound.take().unwrap_or(0.0));
@@ -79,6 +64,28 @@ fn fill(
         log_by_odds + solution.components.log_weight + log_weight_of_others(solution, density)
     });
     Ok(Estimated { error, log_layouts, log_weight })
+}
+
+/// The unknown cells of a problem on a grid, with their places; and their numbers, those under no clue last.
+pub(super) fn placed(rest: &Problem, grid: Grid) -> (LocalProblem, Vec<usize>) {
+    let mut pieces = Vec::from_iter(rest.components());
+    pieces.sort_by_key(|(clues, _)| std::cmp::Reverse(clues.len()));
+    let mut cells = Vec::from_iter(pieces.iter().flat_map(|(_, cells)| cells).copied());
+    let (touched, mut is_free) =
+        (cells.len(), Vec::from_iter(rest.values.iter().map(|&it| it == Value::Unknown)));
+    cells.iter().for_each(|&cell| is_free[cell] = false);
+    cells.extend((0..is_free.len()).filter(|&cell| is_free[cell]));
+    let component = |(clues, cells): (Vec<usize>, Vec<usize>)| PlacedComponent {
+        problem: rest.part(&cells, clues),
+        places: cells.iter().map(|&cell| place(grid, cell)).collect(),
+    };
+    (
+        LocalProblem {
+            components: pieces.into_iter().map(component).collect(),
+            untouched: cells.len() - touched,
+        },
+        cells,
+    )
 }
 
 /// What a density makes the cells outside the counted components weigh, with those that are unknown taken to be empty.

@@ -10,8 +10,8 @@ use crate::deduce::{Facts, Halt};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::plan::{CellTree, Cut, MOST_MOVES};
-use crate::problem::{NONE, Problem, Value};
-use crate::query::{Marginals, Subtotal};
+use crate::problem::{Constraint, NONE, Problem, Value};
+use crate::query::{Marginals, Question, Subtotal};
 
 /// Unless a number is asked for: parts of about this time, but between so many.
 const PART_NANOSECONDS: f64 = 6e10;
@@ -119,17 +119,28 @@ impl Splittable {
 
     /// Counts one part exactly.
     pub fn count(&self, parts: &Parts, index: usize, options: &Options) -> Result<Subtotal, Limit> {
-        let Some(problem) = &self.0 else { return Ok(Subtotal::default()) };
-        let (part, budget, mut counter) =
-            (part(problem, &parts.sums[index]), &options.budget(), Counter::default());
-        let context = Context { arithmetic: Arithmetic::Exact, ..options.context(problem, budget) };
         let mut marginals = Marginals::watching(parts.watched.clone(), Subtotal::default());
-        if counter.sketch(&part, &[], Some(&parts.tree), context)? {
-            counter
-                .refine(MOST_MOVES, context)
-                .and_then(|()| counter.count(&part, &mut marginals, context))?;
-        }
+        self.ask((parts, index), &[], &mut marginals, options)?;
         Ok(marginals.sliced.unwrap_or_default().1)
+    }
+
+    /// Puts a question, in exact arithmetic, to the layouts of one part that fit some `more` constraints.
+    pub fn ask(
+        &self,
+        (parts, index): (&Parts, usize),
+        more: &[Constraint],
+        question: &mut dyn Question,
+        options: &Options,
+    ) -> Result<(), Limit> {
+        let Some(problem) = &self.0 else { return Ok(()) };
+        let (mut part, budget, mut counter) =
+            (part(problem, &parts.sums[index]), &options.budget(), Counter::default());
+        more.iter().try_for_each(|it| part.add_constraint(it.clone())).map_err(|_| Limit::Method)?;
+        let context = Context { arithmetic: Arithmetic::Exact, ..options.context(problem, budget) };
+        if counter.sketch(&part, question.marks(), Some(&parts.tree), context)? {
+            counter.refine(MOST_MOVES, context).and_then(|()| counter.count(&part, question, context))?;
+        }
+        Ok(())
     }
 
     /// The answer from the sum of all the parts, which must agree with SAT as a count in one piece must.

@@ -31,7 +31,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("request", "board problem query solve estimate analysis proof puzzle formats rules render"),
     ("screen", "board analysis formats render"),
     ("drive", "board analysis play render screen"),
-    ("lab", "board problem sat query solve analysis proof play puzzle formats render request"),
+    ("lab", "board problem sat query estimate solve analysis proof play puzzle formats render request"),
 ];
 /// These may use anything but each other, and nothing uses them.
 const FACES: &str = "cli python web";

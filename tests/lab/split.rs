@@ -57,6 +57,53 @@ fn a_split_count_prints_the_bytes_of_a_whole_one() {
 }
 
 #[test]
+fn a_split_question_prints_the_bytes_of_a_whole_one() {
+    with_board(|folder| {
+        fs::write(folder.join("wrong.mine"), "3x2\nH3H\n11H\n").unwrap();
+        fs::write(
+            folder.join("rules.json"),
+            r#"{"rules":[{"num_mines":1,"cells":["a","b","c"]}],"mine_prob":0.2}"#,
+        )
+        .unwrap();
+        fs::write(folder.join("variant.json"), VARIANT).unwrap();
+        fs::write(folder.join("one.mine"), "3x1x1\n1HH\n").unwrap();
+        for input in [
+            "in.jsonl --joint 0,0:0,3",
+            "in.jsonl --json --mines-in 2,0:4,8 --assume 0,0=safe",
+            "in.jsonl --json --pairs 1,1:2,2 --density 0.3 --assume 4,4=mine",
+            "in.jsonl --json --polynomial --mines 60 --assume 0,0=safe",
+            "in.jsonl --joint 0,0 --assume 1,1=mine",
+            "in.jsonl --json --pairs 0,0 --mines 60",
+            "wrong.mine --json --polynomial",
+            "wrong.mine --list 2",
+            "one.mine --json --list 2",
+            "variant.json --json --joint d --assume a=mine",
+            "variant.json --pairs d --assume a=mine",
+            "variant.json --json --polynomial",
+            "rules.json --from rules --json --mines-in a --assume b=safe",
+        ] {
+            let whole = attempt(folder, &format!("query {input}"));
+            assert!(!whole.stdout.is_empty(), "{input}");
+            for shard in 0..2 {
+                let _ = fs::remove_file(folder.join(shard.to_string()));
+                printed(folder, &format!("query {input} --split --shard {shard}/2 --journal {shard}"));
+            }
+            assert_eq!(attempt(folder, "merge 1 0"), whole, "{input}");
+        }
+        let [whole, split] = ["", "--split --journal j"]
+            .map(|more| lines(folder, &format!("query in.jsonl --list 3 --json {more}")).remove(0));
+        assert!(
+            split["layouts"] == whole["layouts"]
+                && split["complete"] == false
+                && split["list"].as_array().unwrap().len() == 3
+        );
+        assert_refused(folder, "query in.jsonl --list 4 --json --split --journal j", "other parameters");
+        assert_refused(folder, "query in.jsonl --list 4 --journal j", "go with --split");
+        assert_refused(folder, "query in.jsonl --joint 9,9 --dry-run", "9,9");
+    });
+}
+
+#[test]
 fn a_split_count_resumes_after_a_limit_or_a_torn_line() {
     with_board(|folder| {
         let (run, journal) =

@@ -32,3 +32,31 @@ def test_batches_and_advice_carry_the_error():
     assert np.array_equal(batch.probability[0], batch[0].probability, equal_nan=True)
     advice = mineproof.advise(TEXT, estimate="always")
     assert advice.move == batch[0].safest and advice.estimated_error <= 1e-4
+
+
+def test_a_question_can_be_estimated_or_split(tmp_path):
+    cells = [(0, 0), (0, 1)]
+    exact, found = mineproof.query(TEXT, joint=cells), mineproof.query(TEXT, joint=cells, estimate="always")
+    assert [row["mines"] for row in found["joint"]] == [row["mines"] for row in exact["joint"]]
+    gaps = [a["probability"] - b["probability"] for a, b in zip(exact["joint"], found["joint"])]
+    assert found["status"] == "estimated" and np.abs(gaps).max() <= found["estimated_error"]
+    found = mineproof.query(TEXT, pairs="0,0:0,1", estimate="always")
+    assert np.abs(found["both"] - mineproof.compile(TEXT).pairs(cells)).max() <= found["estimated_error"]
+
+    journals = [tmp_path / "0", tmp_path / "1"]
+    for shard, journal in enumerate(journals):
+        assert mineproof.query(TEXT, joint=cells, split=True, shard=f"{shard}/2", journal=journal) is None
+    assert mineproof.merge(journals) == exact
+    with pytest.raises(mineproof.InconsistentError):
+        mineproof.query(TEXT, list=2, assume={(1, 1): "mine"})
+    with pytest.raises(mineproof.LimitError):
+        mineproof.query(TEXT, polynomial=True, memory_limit=0)
+    with pytest.raises(ValueError, match="one question"):
+        mineproof.query(TEXT)
+
+
+def test_estimated_layouts_come_with_their_weights():
+    drawn = mineproof.sample(TEXT, count=2000, seed=1, estimate="always")
+    mean = np.average(drawn.layouts, axis=0, weights=np.exp(drawn.log_importance))
+    assert np.nanmax(np.abs(mean - mineproof.analyze(TEXT).probability)) < 0.05
+    assert 1900 < drawn.effective_size < 2000.01 and set(drawn.layouts.sum(axis=(1, 2))) == {7}

@@ -124,3 +124,9 @@ def test_a_review_takes_a_game_in_any_form(tmp_path):
         mineproof.review(f"{line}\n{line}")
     with pytest.warns(UserWarning, match="time limit"):
         assert mineproof.review(LOST, time_limit=0).summary["status"] == "partial"
+
+
+def test_a_simulation_gives_its_standard_errors():
+    played = mineproof.simulate(board="beginner", games=50, seed=1, errors=True)
+    rate = played.win_rate
+    assert played.summary["win_rate_se"] == pytest.approx((rate * (1 - rate) / 49) ** 0.5, rel=0.02)

@@ -124,11 +124,21 @@ pub struct Item {
     pub repairs: Option<u64>,
     /// `Hard`: the value of the measure that the search reached.
     pub score: Option<f64>,
+    /// A layout that was drawn with a weight: its logarithm.
+    pub(crate) log_importance: Option<f64>,
 }
 
 impl Item {
     pub(crate) fn new(position: Position, layout: Option<Layout>) -> Self {
-        Self { name: String::new(), position, layout, click: None, repairs: None, score: None }
+        Self {
+            name: String::new(),
+            position,
+            layout,
+            click: None,
+            repairs: None,
+            score: None,
+            log_importance: None,
+        }
     }
 }
 

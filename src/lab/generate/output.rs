@@ -71,6 +71,8 @@ struct ItemJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    log_importance: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     hardness: Option<Hardness>,
 }
 
@@ -109,10 +111,22 @@ impl Output {
         Err(Error::Invalid(cause))
     }
 
-    /// A layout that was drawn for `position`. Only JSON Lines has room for both.
-    pub fn render_sample(&self, name: String, position: &Position, layout: Layout) -> Result<Rendered> {
+    /// A layout that was drawn for `position`. Only JSON Lines has room for both, and for a weight.
+    pub fn render_sample(
+        &self,
+        name: String,
+        position: &Position,
+        layout: Layout,
+        log_importance: Option<f64>,
+    ) -> Result<Rendered> {
         let board = match self.format {
-            Format::Jsonl => return self.render(Item { name, ..Item::new(position.clone(), Some(layout)) }),
+            Format::Jsonl => {
+                return self.render(Item {
+                    name,
+                    log_importance,
+                    ..Item::new(position.clone(), Some(layout))
+                });
+            }
             Format::Mine => Board::Position(formats::as_won(&layout)?),
             _ => Board::Layout(layout, None),
         };
@@ -166,6 +180,7 @@ impl Output {
             click: item.click.filter(|_| self.layout),
             repairs: item.repairs,
             score: item.score,
+            log_importance: item.log_importance,
             hardness,
         };
         let says_more = line.layout.is_some() || line.hardness.is_some();

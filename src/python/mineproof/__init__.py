@@ -27,6 +27,7 @@ from ._native import (
     generate,
     hardness,
     merge,
+    query,
     review,
     sample,
     solve,
@@ -44,6 +45,7 @@ from ._results import (
     Simulation,
     Solution,
     Verification,
+    WeightedSample,
 )
 from ._simulate import simulate
 
@@ -67,6 +69,7 @@ __all__ = [
     "Simulation",
     "Solution",
     "Verification",
+    "WeightedSample",
     "advise",
     "analyze",
     "analyze_many",
@@ -80,6 +83,7 @@ __all__ = [
     "generate",
     "hardness",
     "merge",
+    "query",
     "review",
     "sample",
     "simulate",

@@ -18,6 +18,7 @@ from ._results import (
     Simulation,
     Solution,
     Verification,
+    WeightedSample,
 )
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "generate",
     "hardness",
     "merge",
+    "query",
     "review",
     "run_command",
     "run_crosscheck",
@@ -165,6 +167,20 @@ class _AnalyzeOptions(_CompileOptions, _EstimateOptions, total=False):
     journal: str | PathLike[str] | None
 
 @type_check_only
+class _QueryOptions(_ExplainOptions, _EstimateOptions, total=False):
+    joint: str | Iterable[_Cell | str] | None
+    mines_in: str | Iterable[_Cell | str] | None
+    pairs: str | Iterable[_Cell | str] | None
+    polynomial: bool
+    list: int | None
+    plan_seed: int
+    stats: bool
+    dry_run: bool
+    split: bool
+    parts: int | None
+    journal: str | PathLike[str] | None
+
+@type_check_only
 class _AdviceOptions(_ExplainOptions, _EstimateOptions, total=False):
     only: Literal["probabilities"] | None
     first_click: _FirstClick | None
@@ -190,6 +206,7 @@ class _SimulationOptions(_GameOptions, _Limits, total=False):
     effort: int | None
     record: bool
     cores: bool
+    errors: bool
     threads: int | None
     timeout: float | None
     journal: str | PathLike[str] | None
@@ -360,7 +377,25 @@ def analyze(
     legend: _Legend | None = None,
     **options: Unpack[_AnalyzeOptions],
 ) -> Analysis: ...
-def merge(journals: Sequence[str | PathLike[str]]) -> Analysis | ProblemAnalysis: ...
+@overload
+def query(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    *,
+    shard: str,
+    **options: Unpack[_QueryOptions],
+) -> dict[str, Any] | None: ...
+@overload
+def query(
+    board: _Board | _Problem,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    **options: Unpack[_QueryOptions],
+) -> dict[str, Any]: ...
+
+# The journals of `query` give its dict.
+def merge(journals: Sequence[str | PathLike[str]]) -> Analysis | ProblemAnalysis | Any: ...
 def hardness(
     board: _Board | _Problem,
     mines: int | None = None,
@@ -444,6 +479,18 @@ def sample(
     seed: int = 0,
     **options: Unpack[_SampleOptions],
 ) -> NDArray[np.bool_]: ...
+@overload
+def sample(
+    board: _Board,
+    mines: int | None = None,
+    legend: _Legend | None = None,
+    *,
+    count: int = 1,
+    seed: int = 0,
+    estimate: Literal[True, "if-needed", "always"],
+    estimate_error: float = 0.0001,
+    **options: Unpack[_SampleOptions],
+) -> WeightedSample: ...
 def tiles(
     boards: _Boards, legend: _Legend | None = None, **options: Unpack[_ReadOptions]
 ) -> NDArray[np.int8]: ...

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,10 +11,15 @@ from fractions import Fraction
 from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _notebook
+from ._errors import InconsistentError, LimitError
 from ._native import save_failures
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Position(dict[str, Any]):
@@ -43,6 +49,31 @@ class Table(dict[Any, Fraction]):
             for outcome, chance in self.items()
         )
         return _notebook.table([*self._headings, "chance"], rows, len(self))
+
+
+def checked_answer(answer: dict[str, Any]) -> dict[str, Any]:
+    """The JSON of a question's answer, unless it says that there is none."""
+    if answer.get("status") == "inconsistent":
+        raise InconsistentError("no layout fits, or the assumptions cannot hold", [], False, None)
+    if answer.get("status") == "partial":
+        raise LimitError(answer["limit"], [], [])
+    if answer.get("status") == "estimated" and "limit" in answer:
+        warnings.warn(
+            f"the estimated error is {answer['estimated_error']:.1e}, above estimate_error", stacklevel=2
+        )
+    return answer
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedSample:
+    """Layouts that are only nearly uniform, so that a mean must take each with its weight."""
+
+    #: N x H x W, and True on mines.
+    layouts: NDArray[np.bool_]
+    #: The natural logarithm of each layout's importance weight. Only differences mean anything.
+    log_importance: NDArray[np.float64]
+    #: The number of uniform draws that these are worth.
+    effective_size: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)

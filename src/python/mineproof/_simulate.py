@@ -31,8 +31,8 @@ def simulate(
     open, a list of cells, or a dict such as `{"resign": True}`. An exception loses that game alone. A str
     is a shell command, which speaks the protocol of `mineproof simulate --solver`.
 
-    The options are policy, effort, topology, first_click, start, record, cores, time_limit, memory_limit,
-    threads, timeout, journal and shard, as for the command.
+    The options are policy, effort, topology, first_click, start, record, cores, errors, time_limit,
+    memory_limit, threads, timeout, journal and shard, as for the command.
     """
     if callable(solver):
         name = getattr(solver, "__qualname__", type(solver).__qualname__)
