@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use clap::Parser;
 use mineproof::lab::generate::{Family, Generator};
-use mineproof::play::tuning::{Model, SelfPlay, Settings};
+use mineproof::play::tuning::{Model, Settings};
 use mineproof::play::{AdviceOptions, Board, Effort, FirstClick, Rules, advise};
 use mineproof::{Options, analyze};
+use mineproof_benchmarks::learning::{SelfPlay, gradient};
 use mineproof_benchmarks::median;
 
 /// Plays the same boards with one part of best play changed at a time.
@@ -38,7 +39,7 @@ fn main() -> anyhow::Result<()> {
         ("the default effort", changed(|_| ())),
         (
             "no fitted model, and no line followed",
-            changed(|it| (it.model, it.rivals) = (Arc::new(Model::unfitted()), 0)),
+            changed(|it| (it.model, it.rivals) = (Arc::new(gradient::unfitted()), 0)),
         ),
         ("no line followed", changed(|it| it.rivals = 0)),
         ("50/50s are not taken at once", changed(|it| it.fifty_fifties = false)),

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use mineproof::play::tuning::{Model, fit};
+use mineproof::play::tuning::Model;
+use mineproof_benchmarks::learning::{fit, gradient};
 
 /// Starts from the weights that are built in.
 #[derive(Parser)]
@@ -21,5 +22,5 @@ struct Args {
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
     let model = fit(Model::clone(&Model::fitted()), args.seed, args.hundreds)?;
-    Ok(std::fs::write(args.output, model.to_string())?)
+    Ok(std::fs::write(args.output, gradient::text(&model))?)
 }

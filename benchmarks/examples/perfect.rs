@@ -1,6 +1,7 @@
 //! Solves small boards, and plays every layout with `best` and `safest` to see what they give away.
 //!
-//! Its arguments are boards of up to 64 cells, such as `5x5x6`. It prints a row of a table for each.
+//! Its arguments are boards of up to 64 cells, such as `5x5x6`. It prints a row of a table for each. `safest`
+//! is left out where there are too many layouts to average over its ties.
 
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -8,6 +9,8 @@ use std::error::Error;
 use mineproof::play::tuning::Best;
 use mineproof::play::{AdviceOptions, Board, Effort, advise};
 use mineproof::{Grid, Options, Position, Scope, Tile, analyze};
+
+const MOST_TIED_LAYOUTS: usize = 50_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!(
@@ -36,15 +39,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             .cells()
             .map(|cell| grid.neighbours_of(cell).map(|it| 1 << (it.row * grid.width() + it.col)).sum())
             .collect();
-        let [best, safest] = [Some(Best::new(Effort::SIMULATION.into())), None].map(|best| {
-            Walk { grid, mines, around: &around, best, known: HashMap::new() }.open(0, 1, &layouts)
-        });
-        let [share, from_corner, best, safest] =
-            [perfect, from_corner, best, safest].map(|wins| 100.0 * wins / layouts.len() as f64);
+        let share = |wins: f64| format!("{:.3}%", 100.0 * wins / layouts.len() as f64);
+        let play = |best| {
+            share(Walk { grid, mines, around: &around, best, known: HashMap::new() }.open(0, 1, &layouts))
+        };
+        let best = play(Some(Best::new(Effort::SIMULATION.into())));
+        let safest = if layouts.len() <= MOST_TIED_LAYOUTS { play(None) } else { String::new() };
+        let (share, from_corner) = (share(perfect), share(from_corner));
         let (all, start) = (layouts.len(), advice.candidates[0].cell);
-        println!(
-            "| {board} | {all} | {perfect} = {share:.3}% | {start} | {from_corner:.3}% | {best:.3}% | {safest:.3}% |"
-        );
+        println!("| {board} | {all} | {perfect} = {share} | {start} | {from_corner} | {best} | {safest} |");
     }
     Ok(())
 }
@@ -122,7 +125,6 @@ impl Walk<'_> {
         let mut options = Options::default();
         (options.scope, options.arithmetic) = (Scope::Probabilities, mineproof::Arithmetic::Float);
         let analysis = analyze(&position, &options).expect("the options are valid");
-        let (cell, _) = best.reasoned_guess(&position, &analysis).expect("a cell is undecided");
-        self.grid.index_of(cell)
+        Some(best.choose(&position, &analysis).expect("a cell is undecided").cell)
     }
 }

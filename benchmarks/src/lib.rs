@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
+pub mod learning;
 pub mod peer;
 
 /// The middle of some measurements, or `None` if there are none.

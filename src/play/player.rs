@@ -100,6 +100,13 @@ impl Player {
         &self.game
     }
 
+    /// Plays on from any point of a game under the same rules. It is for the benchmarks, and may change.
+    #[doc(hidden)]
+    pub fn play_on(&mut self, game: Game) -> Result<&Game> {
+        self.game = game;
+        self.play_out(&mut (), &mut Dice::new(0, b"policy", 0)).map(|_| &self.game)
+    }
+
     pub(crate) fn play_before(
         &mut self,
         spectator: &mut impl Spectator,

@@ -104,20 +104,72 @@ fn threads_and_a_small_table_change_no_answer() {
     }
 }
 
+/// The least memory in which this board is searched, which leaves room to list only some of its layouts.
+fn cramped(position: &Position, options: &mut AdviceOptions) {
+    options.analysis.memory_limit = 4096 * position.grid().area();
+}
+
+#[test]
+fn counting_in_place_of_listing_changes_no_value() {
+    let rules = [FirstClick::Safe, FirstClick::Opening, FirstClick::Unprotected];
+    for ((width, height, mines), rule) in [(4, 3, 8), (4, 3, 4), (11, 1, 7)].into_iter().zip(rules) {
+        let position = blank(width, height, mines);
+        let [listed, counted] = [false, true].map(|is_cramped| {
+            solve(&position, |it| {
+                (it.first_click, it.moves) = (rule, vec![Cell::new(0, width - 1)]);
+                is_cramped.then(|| cramped(&position, it));
+            })
+        });
+        let values = |advice: &Advice| {
+            BTreeSet::from_iter(advice.candidates.iter().map(|it| (it.cell, it.win.clone())))
+        };
+        assert_eq!((&counted.win, values(&counted)), (&listed.win, values(&listed)), "{position}");
+    }
+    // Two pieces are regions, and the total links the others.
+    let pieces: Position = "18x1x9\nH1HFH1HFHHHHFHHHHH".parse().unwrap();
+    let unlisted =
+        endgames(1500, 330).filter(|(position, naive)| naive.layouts.len() > 22 * position.grid().area());
+    let mut positions = Vec::from_iter(unlisted.map(|it| it.0).take(3));
+    assert_eq!(positions.len(), 3);
+    positions.extend([pieces.clone().with_mines(None), pieces]);
+    for position in positions {
+        let counted = solve(&position, |it| cramped(&position, it));
+        let listed = solve(&position, |it| it.moves = counted.candidates.iter().map(|it| it.cell).collect());
+        assert!(listed.win.is_some() && counted.win == listed.win, "{position}");
+        assert!(counted.candidates.iter().all(|it| listed.candidates.contains(it)), "{position}");
+        assert!(counted.candidates.first().is_none_or(|best| best.win == listed.win), "{position}");
+    }
+}
+
+#[test]
+fn independent_regions_multiply() {
+    let one = |row: &str| Vec::from_iter(std::iter::repeat_n(row, 12)).join("F");
+    let alone: Position = "3x3x3\nHHH\nH3H\nHHH".parse().unwrap();
+    let mut naive = Naive::new(&alone);
+    let all = naive.layouts.clone();
+    let many = format!("47x3x69\n{}\n{}\n{}", one("HHH"), one("H3H"), one("HHH"));
+    let advice = solve(&many.parse().unwrap(), |it| it.strategy = true);
+    assert_eq!(advice.win, Some(ratio(naive.wins(&all), all.len()).pow(12)));
+    assert_eq!((&advice.candidates[0].win, advice.strategy), (&advice.win, Some(Err(Limit::Memory))));
+}
+
 #[test]
 fn the_bounds_hold_wherever_the_search_is_stopped() {
     let midgame: Position = "5x4x5\nHHHHH\nH1HHH\nHHHHH\nHHHHH".parse().unwrap();
     let known = solve(&midgame, |_| ()).win.unwrap();
     for (position, win) in [(blank(5, 5, 5), ratio(27271, 42504)), (midgame, known)] {
-        for milliseconds in [0, 10, 100, 1000] {
-            let advice =
-                solve(&position, |it| it.analysis.time_limit = Some(Duration::from_millis(milliseconds)));
+        // In the smaller memory, the layouts cannot be listed.
+        for (milliseconds, bytes) in
+            [0, 10, 100, 1000].into_iter().flat_map(|it| [(it, 1 << 18), (it, 1 << 30)])
+        {
+            let limits = (Some(Duration::from_millis(milliseconds)), bytes);
+            let advice = solve(&position, |it| (it.analysis.time_limit, it.analysis.memory_limit) = limits);
             match advice.win_bounds {
                 Some(it) => assert!(it.least <= win && win <= it.most && advice.win.is_none(), "{it:?}"),
                 None => assert_eq!(advice.win.as_ref(), Some(&win)),
             }
         }
-        let bounds = solve(&position, |it| it.analysis.memory_limit = 1 << 18).win_bounds.unwrap();
+        let bounds = solve(&position, |it| it.analysis.memory_limit = 1 << 16).win_bounds.unwrap();
         assert!(bounds.least <= win && win <= bounds.most && bounds.limit == Limit::Memory, "{bounds:?}");
     }
 }
@@ -144,10 +196,15 @@ fn the_command_solves_a_board_and_writes_its_strategy() {
 
 #[test]
 fn a_limit_gives_bounds_a_move_and_status_3() {
-    let stopped = run(&["advise", "--board", "expert", "--first-click", "unprotected", "--exact", "--json"]);
+    let flags =
+        ["advise", "--board", "beginner", "--first-click", "unprotected", "--exact", "--time-limit", "2"];
+    let stopped = run(&[&flags[..], &["--json"]].concat());
     let answer = stopped.json().remove(0);
-    assert_eq!((stopped.status, &answer["optimal"], &answer["limit"]), (3, &json!(false), &json!("memory")));
-    assert_eq!((&answer["status"], &answer["win_bounds"][1]), (&json!("partial"), &json!("127/160")));
-    assert!(answer["move"].is_object());
-    assert!(run(&["advise", "--board", "beginner", "--exact"]).stdout.contains("the memory limit stopped"));
+    assert_eq!((stopped.status, &answer["optimal"], &answer["limit"]), (3, &json!(false), &json!("time")));
+    let [least, most] =
+        [0, 1].map(|at| answer["win_bounds"][at].as_str().unwrap().parse::<BigRational>().unwrap());
+    // Real play wins 91.7% of the games that survive the first click.
+    assert!(least < ratio(80, 100) && (ratio(80, 100)..=ratio(71, 81)).contains(&most), "{answer}");
+    assert!(answer["move"].is_object() && answer["status"] == "partial");
+    assert!(run(&flags).stdout.contains("the time limit stopped"));
 }

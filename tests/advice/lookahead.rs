@@ -1,10 +1,13 @@
 //! Estimates: against the exact search where that can tell, and for sense where it cannot.
 
 use mineproof::lab::generate::{Family, Generator};
-use mineproof::play::tuning::{Best, Model, Settings, fit};
-use mineproof::play::{AdviceOptions, Board, Effort, Reason, advise};
+use mineproof::play::tuning::{Best, Branch, Model, Settings};
+use mineproof::play::{AdviceOptions, Board, Dice, Effort, Reason, advise};
 use mineproof::{Grid, Position, Topology};
 use num_traits::ToPrimitive;
+
+use crate::learning::{fit, gradient};
+use crate::search::guess;
 
 /// Positions of real games in which nothing is safe.
 fn stuck(board: Board, count: u64) -> impl Iterator<Item = Position> {
@@ -28,7 +31,7 @@ fn looking_ahead_recovers_most_of_what_the_safest_cell_loses() {
         };
         let mut rivals: Vec<_> = advice.candidates.iter().map(|rival| rival.cell).collect();
         rivals.sort_by(|&a, &b| risk(a).total_cmp(&risk(b)).then(a.cmp(&b)));
-        let (guess, _) = without_search.reasoned_guess(&position, &advice.analysis).unwrap();
+        let (guess, _) = guess(&mut without_search, &position, &advice.analysis).unwrap();
         if let (Some(ours), Some(safest)) = (loss(guess), loss(rivals[0])) {
             (our_loss, safest_loss, compared) = (our_loss + ours, safest_loss + safest, compared + 1);
         }
@@ -49,7 +52,7 @@ fn following_lines_finds_better_guesses_than_the_model_alone() {
             continue;
         }
         let wins = players.each_mut().map(|player| {
-            let (guess, _) = player.reasoned_guess(&position, &advice.analysis)?;
+            let (guess, _) = guess(player, &position, &advice.analysis)?;
             advice.candidates.iter().find(|rival| rival.cell == guess)?.win.as_ref()?.to_f64()
         });
         if let [Some(alone), Some(following)] = wins {
@@ -88,7 +91,30 @@ fn estimates_are_chances_in_order_and_never_above_the_chance_of_surviving_the_cl
 fn fitting_gives_the_same_weights_on_any_number_of_threads() {
     let [alone, shared] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| fit(Model::clone(&Model::fitted()), 7, 1)).unwrap().to_string()
+        gradient::text(&pool.install(|| fit(Model::clone(&Model::fitted()), 7, 1)).unwrap())
     });
-    assert!(alone == shared && alone != Model::fitted().to_string());
+    assert!(alone == shared && alone != gradient::text(&Model::fitted()));
+    assert!(
+        gradient::text(&Model::fitted()).lines().eq(include_str!("../../src/play/best/weights.txt").lines())
+    );
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_value() {
+    let mut dice = Dice::new(1, b"test", 0);
+    let mut noise = || dice.below(2001) as f32 / 1000.0 - 1.0;
+    let features = std::array::from_fn(|_| noise());
+    let branch = Branch { mines: 0, chance: 1.0, prior: 0.9, features: Some(features) };
+    let (mut model, mut gradient) = (gradient::unfitted(), gradient::unfitted());
+    model.0.as_flattened_mut().fill_with(|| 0.15 * noise());
+    gradient::add(&model, &branch, &model.evaluate(&branch).1.unwrap(), 1.0, &mut gradient);
+    assert!(gradient.0.as_flattened_mut().iter().filter(|slope| slope.abs() > 1e-3).count() > 1000);
+    for (at, &slope) in gradient.0.as_flattened_mut().iter().enumerate() {
+        let weight = model.0.as_flattened_mut()[at];
+        let [below, above, _] = [-0.01, 0.01, 0.0].map(|step| {
+            model.0.as_flattened_mut()[at] = weight + step;
+            model.value(&branch)
+        });
+        assert!(((above - below) / 0.02 - slope).abs() < 1e-4, "weight {at}");
+    }
 }

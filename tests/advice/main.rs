@@ -5,6 +5,9 @@
 mod boards;
 mod command;
 mod exact;
+#[allow(dead_code, unused_imports)]
+#[path = "../../benchmarks/src/learning/mod.rs"]
+mod learning;
 mod lookahead;
 mod naive;
 #[allow(dead_code)]

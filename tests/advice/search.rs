@@ -2,7 +2,7 @@ use mineproof::play::tuning::{Best, Settings};
 use mineproof::play::{
     Advice, AdviceOptions, Effort, Ending, FirstClick, Player, Reason, Rules, Strategy, advise, numbers,
 };
-use mineproof::{BigRational, Cell, Grid, Options, Position, Tile};
+use mineproof::{Analysis, BigRational, Cell, Grid, Options, Position, Tile};
 
 use crate::boards;
 use crate::naive::Naive;
@@ -23,6 +23,11 @@ pub fn blank(width: usize, height: usize, mines: usize) -> Position {
 
 pub fn index(position: &Position, cell: Cell) -> usize {
     cell.row * position.grid().width() + cell.col
+}
+
+pub fn guess(best: &mut Best, position: &Position, analysis: &Analysis) -> Option<(Cell, Reason)> {
+    let choice = best.choose(position, analysis)?;
+    Some((position.grid().cells().nth(choice.cell)?, choice.reason))
 }
 
 /// Small consistent boards, with their layouts.
@@ -121,27 +126,27 @@ fn numbers_dead_cells_and_fifty_fifties_agree_with_the_layouts() {
 
 #[test]
 fn moves_that_are_called_free_lose_nothing() {
-    let mut reasons = Vec::new();
+    let mut free = 0;
     for (position, mut naive) in endgames(6000, 200).filter(|(_, naive)| naive.layouts.len() > 3) {
         let analysis = mineproof::analyze(&position, &Options::default()).unwrap();
         if analysis.forced().iter().any(|forced| !forced.mine) {
             continue;
         }
-        // With no room for the whole game, the choice falls to sealed regions and 50/50s.
+        // With no room for the whole game, the choice falls to 50/50s.
         let mut settings = Settings::from(Effort::MOST);
         settings.endgame_layouts = naive.layouts.len() - 1;
-        let (cell, reason) = Best::new(settings).reasoned_guess(&position, &analysis).unwrap();
-        if matches!(reason, Reason::SealedRegion | Reason::FiftyFifty) {
+        let (cell, reason) = guess(&mut Best::new(settings), &position, &analysis).unwrap();
+        if reason == Reason::FiftyFifty {
             let all = naive.layouts.clone();
             assert_eq!(
                 naive.wins_after(&all, index(&position, cell)),
                 naive.wins(&all),
                 "{reason:?} at {cell}"
             );
-            reasons.push(reason);
+            free += 1;
         }
     }
-    assert!(reasons.contains(&Reason::SealedRegion) && reasons.contains(&Reason::FiftyFifty));
+    assert!(free > 0);
 }
 
 #[test]

@@ -92,8 +92,9 @@ def test_a_board_agrees_with_its_layouts():
 def test_an_exact_search_gives_a_strategy_or_bounds():
     solved = mineproof.advise(["HHH"] * 3, mines=2, exact=True, strategy=True)
     assert (solved.win_bounds, solved.strategy()["win"]) == (None, "6/7")
-    stopped = mineproof.advise(["H" * 9] * 9, mines=10, exact=True, first_click="unprotected")
-    assert (stopped.win, stopped.strategy(), str(stopped.win_bounds[1])) == (None, None, "71/81")
+    stopped = mineproof.advise(["H" * 9] * 9, mines=10, exact=True, first_click="unprotected", time_limit=1)
+    assert (stopped.win, stopped.strategy()) == (None, None)
+    assert 0 < stopped.win_bounds[0] < stopped.win_bounds[1] <= Fraction(71, 81)
 
 
 def test_a_pickle_keeps_the_options():

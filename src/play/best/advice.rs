@@ -7,7 +7,7 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::chooser::{Chooser, Reason};
 use super::counted::CountedPosition;
-use super::exact::{Search, WinBounds};
+use super::exact::{Moves, Search, WinBounds};
 use super::fifty_fifty;
 use super::probe::Probe;
 use super::prospect::Prospector;
@@ -182,7 +182,7 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
         advice.win = Some(BigRational::one());
         advice.strategy =
             options.strategy.then(|| Ok(vec![Step { open: advice.safe.clone(), next: Vec::new() }]));
-        advice.add_moves(&moves, &[], &mut chooser, FirstClick::Unprotected, &settings);
+        advice.add_moves(&moves, &Vec::new(), &mut chooser, FirstClick::Unprotected, &settings);
         return Ok(advice);
     }
     let is_blank = position.tiles().iter().all(|&tile| tile == Tile::Hidden);
@@ -196,7 +196,15 @@ pub fn advise(position: &Position, options: &AdviceOptions) -> Result<Advice> {
     let early = budget.keeping_back(|left| {
         if options.exact { (left / 20).min(Duration::from_secs(1)) } else { Duration::ZERO }
     });
-    let search = Search { counted: &chooser.counted, options, first_click, is_blank, budget: &early };
+    let search = Search {
+        position,
+        counted: &chooser.counted,
+        options,
+        limits: &Options { scope: Scope::Probabilities, ..limits },
+        first_click,
+        is_blank,
+        budget: &early,
+    };
     let proved = search.run(&mut advice, &moves)?;
     if advice.best.is_none() && is_blank {
         advice.choose_start(first_start(position, first_click)?, starts.unwrap_or_default());
@@ -309,12 +317,11 @@ impl Advice {
         Ok(())
     }
 
-    /// Puts the user's `moves` among the candidates, after the advised move. `proved` has the exact
-    /// chances that the search found, by cell.
+    /// Puts the user's `moves` among the candidates, after the advised move. `proved` is from the exact search.
     fn add_moves(
         &mut self,
         moves: &[usize],
-        proved: &[(usize, BigRational)],
+        proved: &Moves,
         chooser: &mut Chooser,
         first_click: FirstClick,
         settings: &Settings,
@@ -335,7 +342,11 @@ impl Advice {
             let win = match chooser.counted.risks[index] {
                 1.0 => Some(BigRational::zero()),
                 0.0 => self.win.clone(),
-                _ => proved.iter().find(|known| known.0 == index).map(|known| known.1.clone()),
+                _ => proved
+                    .iter()
+                    .find(|known| known.0 == index)
+                    .and_then(|it| it.1.exact())
+                    .filter(|win| !win.is_zero()),
             };
             let mut candidate = Candidate { cell, win, estimate: None };
             // The look ahead knows nothing of a first click that is sure to open an area.

@@ -6,7 +6,6 @@ use super::counted::CountedPosition;
 use super::endgame::Endgame;
 use super::fifty_fifty;
 use super::known::Known;
-use super::layouts::Layouts;
 use super::lookahead::{Lookahead, Scored};
 use super::settings::Settings;
 use super::table::NumberTable;
@@ -22,7 +21,7 @@ pub enum Reason {
     Safe,
     /// An exact search of the whole game found no better move.
     Endgame,
-    /// It is the best move in a region that nothing else can affect, by an exact search of that.
+    /// It is best in a region that nothing else can affect. No advice has this reason at present.
     SealedRegion,
     /// It is part of a 50/50 that must be guessed anyway, and its number may help.
     FiftyFifty,
@@ -35,9 +34,12 @@ pub enum Reason {
     FirstClick,
 }
 
+/// A guess.
 #[derive(Debug, Clone)]
-pub(super) struct Choice {
+pub struct Choice {
+    /// Its index, row by row.
     pub cell: usize,
+    /// Why it was chosen.
     pub reason: Reason,
     /// For an endgame: the exact chance of winning, rounded.
     pub win: Option<f64>,
@@ -63,33 +65,23 @@ impl Chooser {
         let entropy = self.lookahead.entropy(&self.counted, settings);
         let is_small =
             entropy.is_none_or(|entropy| entropy <= libm::log(settings.endgame_layouts as f64 + 0.5));
-        let whole = (with_endgame && is_small)
-            .then(|| Layouts::of_position(&self.counted, settings.endgame_layouts, None));
-        if let Some((cell, win)) = whole.flatten().and_then(|layouts| self.solve(layouts, settings, budget)) {
+        if with_endgame
+            && is_small
+            && let Some((cell, win)) = self.solve(settings, budget)
+        {
             return Choice { cell, reason: Reason::Endgame, win: Some(win), scored: Vec::new() };
         }
-        let sealed = Layouts::of_sealed_region(&self.counted, settings.endgame_layouts);
-        let mut forced = sealed
-            .filter(|layouts| layouts.cells.len() < self.counted.undecided_count())
-            .and_then(|layouts| self.solve(layouts, settings, budget))
-            .map(|(cell, _)| (vec![cell], Reason::SealedRegion));
-        if settings.fifty_fifties && forced.is_none() {
-            forced = fifty_fifty::unavoidable(&self.counted).pop().map(|cells| (cells, Reason::FiftyFifty));
-        }
+        let forced = settings.fifty_fifties.then(|| fifty_fifty::unavoidable(&self.counted).pop()).flatten();
         let shortlist = self.lookahead.enter(&self.counted, entropy, settings);
-        let (cells, reason) = forced.unwrap_or((shortlist, Reason::Lookahead));
+        let (cells, reason) =
+            forced.map_or((shortlist, Reason::Lookahead), |cells| (cells, Reason::FiftyFifty));
         let mut scored = Vec::new();
         if entropy.is_some() {
             scored =
                 self.lookahead.score(&self.counted, &cells, reason == Reason::Lookahead, settings, budget);
         }
-        match scored.first() {
-            Some(best) => Choice { cell: best.cell, reason, win: None, scored },
-            None if reason == Reason::Lookahead => {
-                Choice { cell: cells[0], reason: Reason::Safety, win: None, scored }
-            }
-            None => Choice { cell: cells[0], reason, win: None, scored },
-        }
+        let reason = if scored.is_empty() && reason == Reason::Lookahead { Reason::Safety } else { reason };
+        Choice { cell: scored.first().map_or(cells[0], |best| best.cell), reason, win: None, scored }
     }
 
     /// The estimated chance of winning after a safe or undecided cell is opened, with no line followed.
@@ -99,9 +91,9 @@ impl Chooser {
         Some(self.lookahead.guess(&self.counted, cell, None, settings)?.score.into())
     }
 
-    fn solve(&self, layouts: Layouts, settings: &Settings, budget: &Budget) -> Option<(usize, f64)> {
-        let (table, known) =
-            (NumberTable::new(layouts, &self.counted, budget).ok()?, Known::new(budget.memory / 2));
+    fn solve(&self, settings: &Settings, budget: &Budget) -> Option<(usize, f64)> {
+        let table = NumberTable::new(&self.counted, Some(settings.endgame_layouts), budget).ok()?;
+        let known = Known::new(budget.memory / 2);
         let (wins, column) =
             Endgame::new(&table, &known, settings.endgame_work, budget).best(table.layouts(), 0);
         Some((table.shape.cells[column.unwrap_or(0)], f64::from(wins.exact()?) / table.families.len() as f64))

@@ -4,11 +4,10 @@
 //! rest by the number shown. A search gives proved bounds, whenever it is stopped. It is given a
 //! *floor*: if it finishes, its result is exact or else at most the floor, which is enough to drop a move.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use super::known::{Known, Wins};
-use super::shape::MINE;
+use super::shape::{TELLING, UNDECIDED};
 use super::table::{BLOCK, NumberTable};
 use crate::budget::{Budget, Limit};
 use crate::simd::vectorised;
@@ -17,6 +16,8 @@ use crate::simd::vectorised;
 const REMEMBERED_LAYOUTS: usize = 8;
 /// The parts of a set this large are all bounded cheaply before any is searched, which raises their floors.
 const GLANCED_LAYOUTS: usize = 32;
+/// If a move in a set this large is close to being dropped, each part is first asked for only its share of the excess.
+const SHARED_LAYOUTS: usize = 1000;
 /// The work charged for visiting a set at all, in blocks read.
 const VISIT_WORK: u64 = 24;
 
@@ -29,7 +30,8 @@ struct Living {
     families: u32,
     /// The layouts in which it is safe.
     safe: u32,
-    numbers: u8,
+    /// How far its greatest number is above its least.
+    spread: u8,
     /// Whether a move that was tried is safe wherever this one is, and so at least as good.
     dominated: bool,
 }
@@ -45,15 +47,17 @@ pub(super) struct Endgame<'a> {
     /// The most guesses that are tried in one position. With one, the least wins are those of greedy play.
     pub breadth: usize,
     pub limit: Option<Limit>,
-    /// Stacks, which hold what each level of the search is working on.
+    /// Stacks, which hold what each level of the search is working on. A member of a set is twice its layout,
+    /// plus one if it is the first of its family there.
     sets: Vec<u32>,
     parts: Vec<(Range<usize>, Wins)>,
     moves: Vec<Living>,
     keys: Vec<u32>,
     /// Of the set that was surveyed last.
-    views: Vec<u16>,
+    views: Vec<u8>,
     codes: Vec<u8>,
-    keyed: Vec<u64>,
+    /// Of the click that was made last: each member that is safe there, with its family and its entry.
+    spared: Vec<(u32, u32, u8)>,
 }
 
 impl<'a> Endgame<'a> {
@@ -71,7 +75,7 @@ impl<'a> Endgame<'a> {
             keys: Vec::new(),
             views: vec![0; table.width * BLOCK],
             codes: Vec::new(),
-            keyed: Vec::new(),
+            spared: Vec::new(),
         }
     }
 
@@ -86,7 +90,7 @@ impl<'a> Endgame<'a> {
     /// What best play wins of such layouts.
     pub fn wins(&mut self, layouts: impl Iterator<Item = u32>, floor: u32) -> Wins {
         let set = self.start(layouts);
-        self.search(set, Wins::up_to(count_families(self.table, &self.sets)), floor)
+        self.search(set, Wins::up_to(self.sets.iter().map(|member| member & 1).sum()), floor)
     }
 
     /// What best play wins of all the layouts, after opening this column.
@@ -98,7 +102,11 @@ impl<'a> Endgame<'a> {
     fn start(&mut self, layouts: impl Iterator<Item = u32>) -> Range<usize> {
         self.moves.clear();
         self.sets.clear();
-        self.sets.extend(layouts);
+        let mut last = None;
+        self.sets.extend(layouts.map(|layout| {
+            let family = Some(self.table.families[layout as usize]);
+            2 * layout + u32::from(std::mem::replace(&mut last, family) != family)
+        }));
         0..self.sets.len()
     }
 
@@ -116,7 +124,8 @@ impl<'a> Endgame<'a> {
         self.work_left = before.saturating_sub(VISIT_WORK + (set.len() * self.table.width) as u64);
         if before >> 20 != self.work_left >> 20 {
             // A vector that has just doubled is half empty.
-            self.limit = self.budget.check().and(self.budget.require(2 * size_of_val(&self.sets[..]))).err();
+            let bytes = 2 * size_of_val(&self.sets[..]) + size_of_val(&self.spared[..]);
+            self.limit = self.budget.check().and(self.budget.require(bytes)).err();
         }
         let (first, key, is_remembered) =
             (self.moves.len(), self.keys.len(), set.len() >= REMEMBERED_LAYOUTS);
@@ -150,7 +159,7 @@ impl<'a> Endgame<'a> {
             return (self.open(set, &safe[..count], floor), Some(safe[0]));
         }
         let moves = first..self.moves.len();
-        self.moves[first..].sort_unstable_by_key(|it| (!it.families, !it.safe, !it.numbers, it.column));
+        self.moves[first..].sort_unstable_by_key(|it| (!it.families, !it.safe, !it.spread, it.column));
         let (mut best, mut choice) = (Wins::up_to(1), None);
         for at in moves.clone() {
             let Living { column, families, dominated, .. } = self.moves[at];
@@ -173,46 +182,57 @@ impl<'a> Endgame<'a> {
     }
 
     fn mark_dominated(&mut self, set: &Range<usize>, column: usize, moves: Range<usize>, floor: u32) {
-        let deadly = self.sets[set.clone()].iter().filter(|&&layout| self.table.entry(layout, column) == 0);
+        let deadly = self.sets[set.clone()].iter().filter(|&&it| self.table.entry(it / 2, column) == 0);
         for other in self.moves[moves].iter_mut().take_while(|other| other.families > floor) {
-            other.dominated |=
-                deadly.clone().all(|&layout| self.table.entry(layout, other.column.into()) == 0);
+            other.dominated |= deadly.clone().all(|&it| self.table.entry(it / 2, other.column.into()) == 0);
         }
     }
 
     /// Finds the views of a set, and pushes its living cells on `moves`.
     fn survey(&mut self, set: &Range<usize>) {
-        let (table, layouts, moves) = (self.table, &self.sets[set.clone()], &mut self.moves);
-        let views = self.views.chunks_exact_mut(BLOCK);
+        let (table, members, moves) = (self.table, &self.sets[set.clone()], &mut self.moves);
+        let views = self.views.as_chunks_mut::<BLOCK>().0;
         vectorised(
             #[inline(always)]
             || {
-                for (block, views) in views.enumerate() {
-                    let ([mut numbers, mut counted], mut family) = ([[0u16; BLOCK]; 2], u32::MAX);
+                for (block, views) in views.iter_mut().enumerate() {
+                    let (mut least, [mut most, mut counted]) = ([u8::MAX; BLOCK], [[0u8; BLOCK]; 2]);
                     let [mut all_safe, mut all_families] = [[0u32; BLOCK]; 2];
-                    for layouts in layouts.chunks(u16::MAX.into()) {
-                        let [mut safe, mut families] = [[0u16; BLOCK]; 2];
-                        for &layout in layouts {
-                            let row = table.row(layout)[block];
-                            let same = u16::from(
-                                std::mem::replace(&mut family, table.families[layout as usize]) == family,
-                            );
-                            let is_safe: [u16; BLOCK] = from_fn(|i| row[i].min(1));
-                            numbers = from_fn(|i| numbers[i] | row[i]);
-                            safe = from_fn(|i| safe[i].wrapping_add(is_safe[i]));
-                            families =
-                                from_fn(|i| families[i].wrapping_add(is_safe[i] & !(counted[i] & same)));
-                            counted = from_fn(|i| (counted[i] & same) | is_safe[i]);
+                    for members in members.chunks(u8::MAX.into()) {
+                        let [mut safe, mut families] = [[0u8; BLOCK]; 2];
+                        for &member in members {
+                            let (row, same) = (table.row(member / 2)[block], !member as u8 & 1);
+                            for i in 0..BLOCK {
+                                let (is_safe, was_counted) = (row[i].min(1), counted[i] & same);
+                                (least[i], most[i]) =
+                                    (least[i].min(row[i].wrapping_sub(1)), most[i].max(row[i]));
+                                safe[i] = safe[i].wrapping_add(is_safe);
+                                families[i] = families[i].wrapping_add(is_safe & !was_counted);
+                                counted[i] = was_counted | is_safe;
+                            }
                         }
-                        all_safe = from_fn(|i| all_safe[i] + u32::from(safe[i]));
-                        all_families = from_fn(|i| all_families[i] + u32::from(families[i]));
+                        for i in 0..BLOCK {
+                            all_safe[i] += u32::from(safe[i]);
+                            all_families[i] += u32::from(families[i]);
+                        }
                     }
-                    let mine = |i: usize| if all_safe[i] < layouts.len() as u32 { MINE } else { 0 };
-                    views.copy_from_slice(&from_fn::<_, BLOCK, _>(|i| numbers[i] | mine(i)));
-                    for i in (0..BLOCK).filter(|&i| numbers[i] & numbers[i].wrapping_sub(1) != 0) {
-                        let (column, numbers) = ((block * BLOCK + i) as u16, numbers[i].count_ones() as u8);
+                    let mut living = 0u32;
+                    for i in 0..BLOCK {
+                        let is_living = most[i].saturating_sub(least[i]) > 1;
+                        let view = if is_living { TELLING } else { most[i] };
+                        views[i] = if all_safe[i].wrapping_sub(1) < members.len() as u32 - 1 {
+                            UNDECIDED
+                        } else {
+                            view
+                        };
+                        living |= u32::from(is_living) << i;
+                    }
+                    while living != 0 {
+                        let i = living.trailing_zeros() as usize;
+                        living &= living - 1;
+                        let (column, spread) = ((block * BLOCK + i) as u16, most[i] - least[i] - 1);
                         let (families, safe) = (all_families[i], all_safe[i]);
-                        moves.push(Living { column, families, safe, numbers, dominated: false });
+                        moves.push(Living { column, families, safe, spread, dominated: false });
                     }
                 }
             },
@@ -222,71 +242,70 @@ impl<'a> Endgame<'a> {
     /// The wins after opening these columns, of which only the first may hold a mine.
     fn open(&mut self, set: Range<usize>, columns: &[usize], floor: u32) -> Wins {
         let (first_layout, first_part, breadth) = (self.sets.len(), self.parts.len(), self.breadth);
-        let glances = breadth > 0 && floor > 0 && set.len() >= GLANCED_LAYOUTS;
+        let size = if breadth > 0 && floor > 0 { set.len() } else { 0 };
         self.split(set, columns);
-        // The largest part falls furthest short of its bound, so it settles a poor move soonest.
+        let parts = first_part..self.parts.len();
         self.parts[first_part..].sort_unstable_by_key(|(part, wins)| (!wins.most, part.start));
         let most = self.parts[first_part..].iter().map(|(_, wins)| wins.most).sum();
-        let mut total = Wins { least: (self.parts.len() - first_part) as u32, most };
-        for pass in [0, breadth].into_iter().skip(usize::from(!glances)) {
-            self.breadth = pass;
-            for at in first_part..self.parts.len() {
-                if total.most <= floor {
-                    break;
-                }
-                let (part, before) = self.parts[at].clone();
-                let others = total.most - before.most;
-                let wins = self.search(part, before, floor.saturating_sub(others));
-                total = Wins { least: total.least - before.least + wins.least, most: others + wins.most };
-                self.parts[at].1 = wins;
+        let mut total = Wins { least: parts.len() as u32, most };
+        if size >= GLANCED_LAYOUTS {
+            self.breadth = 0;
+            parts.clone().for_each(|at| self.narrow(at, &mut total, floor, 1.0));
+            self.breadth = breadth;
+        }
+        if size >= SHARED_LAYOUTS && total.most / 10 * 7 < floor {
+            let mut doubt = total.most - total.least;
+            for at in parts.clone().rev() {
+                let own = self.parts[at].1.most - self.parts[at].1.least;
+                self.narrow(at, &mut total, floor, f64::from(own) / f64::from(doubt));
+                doubt -= own;
             }
         }
+        // The largest part falls furthest short of its bound, so it settles a poor move soonest.
+        parts.for_each(|at| self.narrow(at, &mut total, floor, 1.0));
         self.sets.truncate(first_layout);
         self.parts.truncate(first_part);
         total
     }
 
+    /// Searches one part, until it has taken off this share of what the `total` may win above the floor.
+    fn narrow(&mut self, at: usize, total: &mut Wins, floor: u32, share: f64) {
+        let (part, before) = self.parts[at].clone();
+        let excess = (share * f64::from(total.most.saturating_sub(floor))).ceil() as u32;
+        let wins = self.search(part, before, before.most.saturating_sub(excess));
+        total.least += wins.least - before.least;
+        total.most -= before.most - wins.most;
+        self.parts[at].1 = wins;
+    }
+
     /// Pushes the parts that the columns' numbers split a set into, each with its number of families.
     fn split(&mut self, set: Range<usize>, columns: &[usize]) {
-        let table = self.table;
-        self.keyed.clear();
-        for &layout in self.sets[set].iter().filter(|&&layout| table.entry(layout, columns[0]) != 0) {
-            let numbers =
-                columns.iter().map(|&column| u64::from(table.entry(layout, column).trailing_zeros()));
-            self.keyed.push(numbers.fold(0, |key, number| key << 4 | number) << 32 | u64::from(layout));
+        let (entries, width) = (&self.table.rows.as_flattened()[columns[0]..], self.table.width * BLOCK);
+        self.spared.resize(self.spared.len().max(set.len()), (0, 0, 0));
+        let (spared, mut count, mut family) = (&mut self.spared[..], 0, 0);
+        // Mines fall at random, so they are dropped without a branch.
+        for &member in &self.sets[set] {
+            let entry = entries[member as usize / 2 * width];
+            family += member & 1;
+            spared[count] = (member & !1, family, entry);
+            count += usize::from(entry != 0);
         }
-        if columns.len() == 1 && self.keyed.len() > 16 {
-            return self.split_by_one_number();
+        let (mut ends, mut end) = ([0; 16], self.sets.len());
+        spared[..count].iter().for_each(|it| ends[usize::from(it.2 % 16)] += 1);
+        ends[..10].iter_mut().for_each(|size| end += std::mem::replace(size, end));
+        self.sets.resize(end, 0);
+        let (starts, sets, [mut last, mut families]) = (ends, &mut self.sets[..], [[0; 16]; 2]);
+        for &(member, family, entry) in &spared[..count] {
+            let entry = usize::from(entry % 16);
+            let is_first = u32::from(std::mem::replace(&mut last[entry], family) != family);
+            sets[ends[entry]] = member | is_first;
+            (ends[entry], families[entry]) = (ends[entry] + 1, families[entry] + is_first);
         }
-        self.keyed.sort_unstable();
-        for part in self.keyed.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let start = self.sets.len();
-            self.sets.extend(part.iter().map(|&keyed| keyed as u32));
-            self.parts
-                .push((start..self.sets.len(), Wins::up_to(count_families(table, &self.sets[start..]))));
-        }
-    }
-
-    /// A counting sort, for the commonest case.
-    fn split_by_one_number(&mut self) {
-        let mut ends = [0; 16];
-        self.keyed.iter().for_each(|&keyed| ends[(keyed >> 32) as usize & 15] += 1);
-        let mut start = self.sets.len();
-        ends.iter_mut().for_each(|end| start += std::mem::replace(end, start));
-        let starts = ends;
-        self.sets.resize(start, 0);
-        for &keyed in &self.keyed {
-            let end = &mut ends[(keyed >> 32) as usize & 15];
-            self.sets[*end] = keyed as u32;
-            *end += 1;
-        }
-        for (start, end) in starts.into_iter().zip(ends).filter(|(start, end)| start < end) {
-            self.parts.push((start..end, Wins::up_to(count_families(self.table, &self.sets[start..end]))));
+        for entry in (1..10).filter(|&entry| families[entry] > 0) {
+            match columns.len() > 1 && families[entry] > 1 {
+                true => self.split(starts[entry]..ends[entry], &columns[1..]),
+                false => self.parts.push((starts[entry]..ends[entry], Wins::up_to(families[entry]))),
+            }
         }
     }
-}
-
-fn count_families(table: &NumberTable, layouts: &[u32]) -> u32 {
-    let family = |layout: u32| table.families[layout as usize];
-    1 + layouts.windows(2).map(|pair| u32::from(family(pair[0]) != family(pair[1]))).sum::<u32>()
 }

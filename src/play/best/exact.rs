@@ -7,11 +7,15 @@ use super::advice::{AdviceOptions, Candidate, NO_ROOM, RIVALS};
 use super::counted::CountedPosition;
 use super::endgame::Endgame;
 use super::known::{Known, Wins};
-use super::layouts::{Layouts, MOST_CELLS};
+use super::regions::{regions, rest_of};
 use super::settings::Settings;
+use super::shape::Shape;
 use super::steps::{Step, steps};
-use super::table::NumberTable;
+use super::table::{MOST_CELLS, NumberTable};
+use super::unlisted::{Chance, FEW, Unlisted, at_a_glance, up_to};
 use super::{Advice, Reason};
+use crate::analysis::Options;
+use crate::board::Position;
 use crate::budget::{Budget, Limit};
 use crate::error::{Error, Result};
 use crate::play::FirstClick;
@@ -32,28 +36,16 @@ pub struct WinBounds {
     pub limit: Limit,
 }
 
-/// A first move: what it wins, of how many layouts.
-#[derive(Clone, Copy)]
-struct Start {
-    column: usize,
-    wins: Wins,
-    all: u32,
-}
-
-impl Start {
-    fn bounds(&self) -> [BigRational; 2] {
-        [self.wins.least, self.wins.most].map(|wins| BigRational::new(wins.into(), self.all.into()))
-    }
-
-    fn win(&self) -> Option<BigRational> {
-        self.wins.exact().map(|wins| BigRational::new(wins.into(), self.all.into()))
-    }
-}
+/// Moves by cell, each with what it wins.
+pub(super) type Moves = Vec<(usize, Chance)>;
 
 /// One position's search.
 pub(super) struct Search<'a> {
+    pub position: &'a Position,
     pub counted: &'a CountedPosition,
     pub options: &'a AdviceOptions,
+    /// Those of the analysis, with the clock running.
+    pub limits: &'a Options,
     /// The rule that holds in this position.
     pub first_click: FirstClick,
     pub is_blank: bool,
@@ -61,115 +53,138 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Searches the whole game, if that is allowed, and then its rivals. Returns the exact chances of the user's
-    /// `moves`, by cell.
-    pub fn run(&self, advice: &mut Advice, moves: &[usize]) -> Result<Vec<(usize, BigRational)>> {
-        let (counted, exact) = (self.counted, self.options.exact);
-        let (table, spare) = match self.table(advice) {
-            Ok(listed) => listed,
-            Err(limit) => {
-                advice.win_bounds = exact.then(|| self.bounds_by_counting(advice, limit));
-                return Ok(Vec::new());
-            }
-        };
-        let (cells, by_starts) =
-            (&table.shape.cells, self.first_click == FirstClick::Opening || exact && self.is_blank);
-        let mut rivals = Vec::from_iter((0..cells.len()).filter(|_| advice.safe.is_empty()));
-        rivals.sort_by(|&a, &b| counted.risks[cells[a]].total_cmp(&counted.risks[cells[b]]));
-        match by_starts {
-            true => rivals.retain(|&column| !exact || table.shape.is_first_of_its_kind(column)),
-            false => rivals.truncate(RIVALS),
+    /// Searches the whole game, if that is allowed, and then its rivals. Returns what it proved of the `asked` moves.
+    pub fn run(&self, advice: &mut Advice, asked: &[usize]) -> Result<Moves> {
+        let (counted, AdviceOptions { exact, strategy, effort, .. }) = (self.counted, self.options);
+        let count = advice.analysis.log_layouts().map_or(0, |log| libm::exp(log).round() as usize);
+        let ration = (!exact).then(|| Settings::from(*effort).endgame_layouts);
+        let room = |extra: usize| NumberTable::most_layouts(counted, extra, self.budget);
+        let extra = Step::bytes(counted.undecided_count() + counted.safe.len());
+        let steps = (*strategy && count <= room(extra)).then(|| count * extra);
+        let mut is_listed = count <= ration.unwrap_or_else(|| room(0));
+        let asked = &Vec::from_iter(asked.iter().copied().filter(|&cell| counted.is_undecided(cell)));
+        let rest = || rest_of(self.position, &counted.risks, None);
+        if is_listed && *exact && steps.is_none() && count > FEW {
+            is_listed = regions(&rest(), self.limits)?.len() < 2;
         }
+        let proved = match is_listed.then(|| NumberTable::new(counted, ration, self.budget)) {
+            Some(Ok(table)) => self.by_listing(advice, &table, steps, asked)?,
+            _ if *exact => self.by_counting(advice, &rest(), asked)?,
+            _ => Vec::new(),
+        };
+        if *strategy && advice.win.is_some() {
+            advice.strategy.get_or_insert(Err(Limit::Memory));
+        }
+        Ok(proved)
+    }
+
+    /// The guesses from the safest on. For an exact search of a blank board, one of each kind.
+    fn rivals(&self, advice: &Advice, shape: Option<&Shape>) -> Vec<usize> {
+        let mut cells = Vec::from_iter(self.counted.undecided().filter(|_| advice.safe.is_empty()));
+        cells.sort_by(|&a, &b| self.counted.risks[a].total_cmp(&self.counted.risks[b]));
+        let shape = shape.filter(|_| self.options.exact && self.is_blank);
+        cells.retain(|&cell| shape.is_none_or(|shape| shape.is_first_of_its_kind(cell)));
+        cells
+    }
+
+    /// Puts the chance of the game in the advice, and the best of these moves if it is proved to reach that.
+    fn report(
+        &self,
+        advice: &mut Advice,
+        wins: Chance,
+        mut moves: Moves,
+        limit: Option<Limit>,
+    ) -> Result<()> {
+        if wins.most.is_zero() {
+            return Err(Error::Invalid(NO_ROOM.into()));
+        }
+        moves.retain(|(_, own)| !own.most.is_zero() && (self.options.exact || own.exact().is_some()));
+        moves.sort_by_cached_key(|(_, own)| std::cmp::Reverse(own.exact()));
+        advice.win =
+            wins.exact().filter(|_| !advice.safe.is_empty() || moves.first().is_some_and(|it| it.1 == wins));
+        if advice.win.is_none() {
+            let limit = limit.unwrap_or(Limit::Method);
+            advice.win_bounds =
+                self.options.exact.then_some(WinBounds { least: wins.least, most: wins.most, limit });
+        } else if advice.safe.is_empty() {
+            let listed = if self.options.exact && self.is_blank { usize::MAX } else { RIVALS };
+            let candidate = |(cell, own): (_, Chance)| Candidate {
+                cell: self.counted.grid.cell(cell),
+                win: own.exact(),
+                estimate: None,
+            };
+            advice.candidates = moves.into_iter().take(listed).map(candidate).collect();
+            advice.best = Some((advice.candidates[0].cell, Reason::Endgame));
+        }
+        Ok(())
+    }
+
+    fn by_counting(&self, advice: &mut Advice, rest: &Position, asked: &[usize]) -> Result<Moves> {
+        let (counted, mut search) = (self.counted, Unlisted::new(self.counted, self.limits, self.budget));
+        let has_shape = self.is_blank && counted.grid.area() <= MOST_CELLS;
+        let shape = has_shape.then(|| Shape::new(counted.undecided().collect(), counted));
+        let (rivals, mut moves) = (self.rivals(advice, shape.as_ref()), Moves::new());
+        let mut wins = search.solve(|search, reach| match self.is_blank {
+            true => search.best_of(rest, &rivals, self.first_click, reach),
+            false => search.wins(rest, reach),
+        })?;
+        wins = wins.and(at_a_glance(&advice.analysis, advice.protected || !advice.safe.is_empty()));
+        let value = |search: &mut Unlisted, cell: usize| {
+            Ok((cell, search.solve(|search, reach| search.best_of(rest, &[cell], self.first_click, reach))?))
+        };
+        for &cell in &rivals {
+            let is_done = !self.is_blank && moves.len() >= RIVALS && moves.iter().any(|it| it.1 == wins);
+            if !is_done && search.limit.is_none() {
+                moves.push(value(&mut search, cell)?);
+            }
+        }
+        self.report(advice, wins, moves, search.limit)?;
+        asked.iter().map(|&cell| value(&mut search, cell)).collect()
+    }
+
+    /// A strategy is written if `bytes` are set aside for it.
+    fn by_listing(
+        &self,
+        advice: &mut Advice,
+        table: &NumberTable,
+        bytes: Option<usize>,
+        asked: &[usize],
+    ) -> Result<Moves> {
+        let (exact, mut rivals) = (self.options.exact, self.rivals(advice, Some(&table.shape)));
+        let by_starts = self.first_click == FirstClick::Opening || exact && self.is_blank;
+        rivals.truncate(if by_starts { usize::MAX } else { RIVALS });
         // Half of the spare memory is for what is known, and half for the threads' stacks.
+        let kept = bytes.unwrap_or(0) + size_of_val(&table.rows[..]) + size_of_val(&table.families[..]);
+        let spare = self.budget.memory.saturating_sub(kept);
         let threads = threads::pool_size().min(rivals.len());
         let has_room = threads * STACK_BYTES * table.families.len() <= spare / 2;
         let parallel = exact && self.options.analysis.parallel && threads > 1 && has_room;
         let (known, mut budget) = (Known::new(spare / 2), self.budget.clone());
         budget.memory = if exact { spare / 2 / if parallel { threads } else { 1 } } else { usize::MAX };
         let work = if exact { u64::MAX } else { Settings::from(self.options.effort).endgame_work };
-        let new = || Endgame::new(&table, &known, work, &budget);
+        let (new, zero) = (|| Endgame::new(table, &known, work, &budget), &BigRational::zero());
         // Other threads only add to what is known, from the far end of the list, so they change no answer.
-        let help = |&column: &usize| Ok::<_, Limit>(self.value(&mut new(), column, 0));
+        let help = |&cell: &usize| Ok::<_, Limit>(self.value(&mut new(), cell, zero));
         let helped = rivals.iter().skip(1).rev().filter(|_| parallel && budget.check().is_ok());
         let mut endgame = new();
         let solve = || match by_starts {
             true => self.starts(&mut endgame, &rivals),
             false => self.best_and_rivals(&mut endgame, &rivals),
         };
-        let (mut starts, _) = threads::join(parallel, solve, || threads::try_map(parallel, helped, help));
-        starts.sort_by_cached_key(|start| {
-            std::cmp::Reverse((start.bounds()[0].clone(), start.win().is_some()))
-        });
-        let Some(&best) = starts.first() else { return Err(Error::Invalid(NO_ROOM.into())) };
-        let [least, most] = starts.iter().fold(best.bounds(), |[least, most], start| {
-            let [_, own] = start.bounds();
-            [least, most.max(own)]
-        });
-        if least < most {
-            let limit = endgame.limit.unwrap_or(Limit::Method);
-            advice.win_bounds = exact.then_some(WinBounds { least, most, limit });
-            return Ok(Vec::new());
-        }
-        advice.win = Some(least);
-        if advice.safe.is_empty() {
-            let candidate = |start: &Start| Candidate {
-                cell: counted.grid.cell(cells[start.column]),
-                win: start.win(),
-                estimate: None,
-            };
-            let listed = if exact && by_starts { usize::MAX } else { RIVALS };
-            let valued = starts.iter().filter(|start| exact || start.win().is_some());
-            advice.candidates = valued.map(candidate).take(listed).collect();
-            advice.candidates.sort_by_key(|candidate| candidate.win.is_none());
-            advice.best = Some((advice.candidates[0].cell, Reason::Endgame));
-        }
-        if self.options.strategy {
-            let first = advice.safe.is_empty().then_some(best.column);
+        let ((wins, moves), _) = threads::join(parallel, solve, || threads::try_map(parallel, helped, help));
+        self.report(advice, wins, moves, endgame.limit)?;
+        if bytes.is_some() && advice.win.is_some() {
+            let first =
+                advice.candidates.first().map(|it| table.shape.columns[&self.counted.grid.index(it.cell)]);
             let layouts =
-                table.layouts().filter(|&it| first.is_none_or(|first| self.allows(&table, it, first)));
-            advice.strategy = Some(steps(&mut endgame, counted, layouts.collect(), first));
+                table.layouts().filter(|&it| first.is_none_or(|first| self.allows(table, it, first)));
+            advice.strategy = Some(steps(&mut endgame, self.counted, layouts.collect(), first));
         }
-        let value = |column: usize| {
+        let value = |&cell: &usize| {
             endgame.work_left = work;
-            let start = Some(self.value(&mut endgame, column, 0)).filter(|start| start.all > 0)?;
-            Some((cells[column], start.win()?))
+            (cell, self.value(&mut endgame, cell, zero))
         };
-        Ok((0..cells.len()).filter(|&column| moves.contains(&cells[column])).filter_map(value).collect())
-    }
-
-    /// Every layout, and the bytes that are left for the search.
-    fn table(&self, advice: &Advice) -> std::result::Result<(NumberTable, usize), Limit> {
-        let (counted, budget, exact) = (self.counted, self.budget, self.options.exact);
-        let cells = Layouts::cells_of(counted).count();
-        let count = advice.analysis.log_layouts().map_or(0, |log| libm::exp(log).round() as usize);
-        let (mut kept, peak) = NumberTable::bytes(cells);
-        if self.options.strategy {
-            kept += Step::bytes(cells);
-        }
-        let most = match exact {
-            true if cells > MOST_CELLS => return Err(Limit::Method),
-            true => (budget.memory / peak.max(kept + 2 * STACK_BYTES)).min(u32::MAX as usize),
-            false => Settings::from(self.options.effort).endgame_layouts,
-        };
-        let layouts = (count <= most).then(|| Layouts::of_position(counted, most, exact.then_some(budget)));
-        let layouts = layouts.flatten().ok_or_else(|| budget.check().err().unwrap_or(Limit::Memory))?;
-        let spare = budget.memory.saturating_sub(layouts.count() * kept);
-        Ok((NumberTable::new(layouts, counted, budget)?, spare))
-    }
-
-    /// With no search: one layout can be won, and the first guess must be survived.
-    fn bounds_by_counting(&self, advice: &Advice, limit: Limit) -> WinBounds {
-        let (counted, analysis) = (self.counted, &advice.analysis);
-        let least = analysis.layouts().map(|all| BigRational::new(1.into(), all.clone().into()));
-        let cells =
-            counted.frontier.iter().copied().chain(counted.undecided().find(|&it| counted.is_interior(it)));
-        // Floats only pick the cells whose fractions are worth reducing.
-        let close = cells.clone().map(|cell| counted.risks[cell]).fold(1.0, f64::min) * 1.001;
-        let guesses =
-            cells.filter(|&it| advice.safe.is_empty() && !advice.protected && counted.risks[it] <= close);
-        let risk = |cell| self.budget.check().ok().and_then(|()| analysis.fraction(counted.grid.cell(cell)));
-        let most = BigRational::one() - guesses.map(risk).min().flatten().unwrap_or_default();
-        WinBounds { least: least.unwrap_or_else(BigRational::zero), most, limit }
+        Ok(asked.iter().filter(|_| advice.win.is_some()).map(value).collect())
     }
 
     /// Whether the rules allow this layout, if this column is opened first.
@@ -181,43 +196,42 @@ impl Search<'_> {
         }
     }
 
-    fn value(&self, endgame: &mut Endgame, column: usize, floor: u32) -> Start {
-        let table = endgame.table;
+    /// A move that the rules leave no room for wins nothing.
+    fn value(&self, endgame: &mut Endgame, cell: usize, floor: &BigRational) -> Chance {
+        let (table, column) = (endgame.table, endgame.table.shape.columns[&cell]);
         let allowed = table.layouts().filter(|&layout| self.allows(table, layout, column));
         let all = allowed.clone().count() as u32;
+        let floor = (floor.numer() * all / floor.denom()).to_u32().unwrap_or(0);
         let wins = match self.first_click {
-            _ if endgame.is_stopped() => Wins::up_to(all),
+            _ if all == 0 || endgame.is_stopped() => Wins::up_to(all),
             FirstClick::Opening => endgame.wins(allowed, floor),
             _ => endgame.wins_after(column, floor),
         };
-        Start { column, wins, all }
+        wins.out_of(all.max(1))
     }
 
-    /// Each of these first clicks that the rules leave room for. Greedy play puts them in order, then the best is
-    /// proved, and only then are the others valued, so that a limit leaves the most.
-    fn starts(&self, endgame: &mut Endgame, columns: &[usize]) -> Vec<Start> {
-        endgame.breadth = 1;
-        let mut starts =
-            Vec::from_iter(columns.iter().map(|&it| self.value(endgame, it, 0)).filter(|it| it.all > 0));
-        starts.sort_by_cached_key(|start| std::cmp::Reverse(start.bounds()));
-        endgame.breadth = usize::MAX;
-        let mut best = BigRational::zero();
-        for is_proving in [true, false] {
-            for start in &mut starts {
-                let floor = (&best * BigRational::from_integer(start.all.into())).to_integer().to_u32();
-                let floor = floor.filter(|_| is_proving).unwrap_or(0);
+    /// Greedy play puts these first clicks in order, then the best is proved, and only then are the others valued,
+    /// so that a limit leaves the most.
+    fn starts(&self, endgame: &mut Endgame, cells: &[usize]) -> (Chance, Moves) {
+        let (mut starts, zero) =
+            (Moves::from_iter(cells.iter().map(|&it| (it, up_to(One::one())))), BigRational::zero());
+        for (breadth, is_proving) in [(1, false), (usize::MAX, true), (usize::MAX, false)] {
+            let mut best = zero.clone();
+            endgame.breadth = breadth;
+            for (cell, wins) in &mut starts {
                 if !endgame.is_stopped() {
-                    start.wins = start.wins.and(self.value(endgame, start.column, floor).wins);
+                    *wins =
+                        self.value(endgame, *cell, if is_proving { &best } else { &zero }).and(wins.clone());
                 }
-                best = best.max(start.bounds()[0].clone());
+                best = best.max(wins.least.clone());
             }
+            starts.sort_by(|a, b| b.1.least.cmp(&a.1.least).then(a.0.cmp(&b.0)));
         }
-        starts.sort_by_key(|start| start.column);
-        starts
+        (starts.iter().fold(Chance::default(), |all, start| all.or(start.1.clone())), starts)
     }
 
     /// The best move, and if it is proved, those of the rivals that there is work left for.
-    fn best_and_rivals(&self, endgame: &mut Endgame, rivals: &[usize]) -> Vec<Start> {
+    fn best_and_rivals(&self, endgame: &mut Endgame, rivals: &[usize]) -> (Chance, Moves) {
         let (table, mut greedy) = (endgame.table, Wins::up_to(u32::MAX));
         if self.options.exact {
             endgame.breadth = 1;
@@ -227,16 +241,11 @@ impl Search<'_> {
         let (wins, column) = endgame.best(table.layouts(), greedy.least - 1);
         // On a blank board every cell is safe in equally many layouts.
         let all = table.layouts().filter(|&layout| self.allows(table, layout, 0)).count() as u32;
-        let best = Start { column: column.unwrap_or(0), wins: wins.and(greedy), all };
-        if wins.exact().is_none() {
-            // The bounds may meet, but they name no move.
-            return vec![Start {
-                wins: Wins { least: best.wins.least.min(best.wins.most - 1), ..best.wins },
-                ..best
-            }];
-        }
-        let rivals = rivals.iter().filter(|&&column| column != best.column).take(RIVALS - 1);
-        let valued = rivals.map(|&column| self.value(endgame, column, 0)).take_while(|it| it.win().is_some());
-        std::iter::once(best).chain(valued).collect()
+        let best = table.shape.cells[column.unwrap_or(0)];
+        let rivals = rivals.iter().filter(|&&cell| cell != best).take(RIVALS - 1);
+        let valued = rivals.map(|&cell| (cell, self.value(endgame, cell, &BigRational::zero())));
+        let moves =
+            std::iter::once((best, wins.out_of(all))).chain(valued).take_while(|it| it.1.exact().is_some());
+        (wins.and(greedy).out_of(all), moves.collect())
     }
 }

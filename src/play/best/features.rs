@@ -12,7 +12,7 @@ const MIDDLE: f32 = 0.4;
 
 /// One number that a guess may show.
 #[derive(Debug, Clone)]
-pub(super) struct Branch {
+pub struct Branch {
     /// Among the cell's undecided neighbours.
     pub mines: usize,
     /// Of the cell being safe and showing this number.

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use num_rational::BigRational;
 use rustc_hash::FxBuildHasher;
 
 /// A key may go in any of this many slots.
@@ -10,12 +11,15 @@ const BUCKET: usize = 4;
 /// Each thread locks one shard at a time, and a shard that grows is briefly held twice.
 const SHARDS: usize = 16;
 
-/// Proved bounds on the layouts that best play wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Wins {
-    pub least: u32,
-    pub most: u32,
+/// Proved bounds on what best play wins.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Bounds<T> {
+    pub least: T,
+    pub most: T,
 }
+
+/// In layouts.
+pub(super) type Wins = Bounds<u32>;
 
 impl Wins {
     /// One layout can always be won, by playing as if it were the real one.
@@ -23,13 +27,25 @@ impl Wins {
         Self { least: most.min(1), most }
     }
 
-    pub fn exact(self) -> Option<u32> {
-        (self.least == self.most).then_some(self.least)
+    pub fn out_of(self, all: u32) -> Bounds<BigRational> {
+        let [least, most] = [self.least, self.most].map(|wins| BigRational::new(wins.into(), all.into()));
+        Bounds { least, most }
+    }
+}
+
+impl<T: Ord + Clone> Bounds<T> {
+    pub fn exact(&self) -> Option<T> {
+        (self.least == self.most).then(|| self.least.clone())
     }
 
     /// What two proofs give together.
     pub fn and(self, other: Self) -> Self {
         Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+
+    /// What a choice between two moves gives.
+    pub fn or(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.max(other.most) }
     }
 }
 

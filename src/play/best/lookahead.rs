@@ -20,12 +20,14 @@ const TIE: f32 = 2e-6;
 
 /// A guess that has been looked at.
 #[derive(Debug, Clone)]
-pub(super) struct Scored {
+pub struct Scored {
+    /// Its index, row by row.
     pub cell: usize,
     /// The estimated chance of winning.
     pub score: f32,
     /// Whether it was among the close rivals, whose lines were followed.
     pub is_rival: bool,
+    /// One for each number that it may show.
     pub branches: Vec<Branch>,
 }
 

@@ -10,16 +10,18 @@ const MOST_CELLS: usize = 1024;
 
 /// For results that depend on the position alone, so that remembering one changes no game.
 #[derive(Debug)]
-pub(super) struct Memo<T> {
+pub struct Memo<T> {
     known: FxHashMap<Position, T>,
     capacity: usize,
 }
 
 impl<T: Clone> Memo<T> {
+    /// It keeps the first `capacity` results.
     pub fn new(capacity: usize) -> Self {
         Self { known: FxHashMap::default(), capacity }
     }
 
+    /// The result for this position, which is worked out unless it is kept.
     pub fn recall_or(&mut self, position: &Position, work_out: impl FnOnce() -> T) -> T {
         let open = position.tiles().iter().filter(|tile| matches!(tile, Tile::Open(_)));
         if position.tiles().len() > MOST_CELLS || open.count() > MOST_OPEN {

@@ -8,7 +8,6 @@ mod exact;
 mod explorer;
 mod features;
 mod fifty_fifty;
-mod fit;
 mod known;
 mod layouts;
 mod line;
@@ -20,17 +19,16 @@ mod outlook;
 mod policy;
 mod probe;
 mod prospect;
-mod rollouts;
-mod self_play;
+mod regions;
 mod settings;
 mod shape;
 mod shortlist;
-mod solved;
 mod steps;
 mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod unlisted;
 
 pub use advice::{Advice, AdviceOptions, Candidate, advise};
 pub use chooser::Reason;
@@ -45,9 +43,8 @@ pub(crate) const BEST_PLAY_REVISION: u32 = 4;
 /// For the benchmarks and for rebuilding the weights. It may change in any release.
 #[doc(hidden)]
 pub mod tuning {
-    pub use super::fit::fit;
-    pub use super::model::Model;
-    pub use super::policy::Best;
-    pub use super::self_play::SelfPlay;
-    pub use super::settings::Settings;
+    pub use super::model::{Activity, Model, OUTPUT, SECOND, WeightRow, dot};
+    pub use super::{
+        chooser::Choice, features::Branch, lookahead::Scored, memo::Memo, policy::Best, settings::Settings,
+    };
 }

@@ -1,7 +1,7 @@
 //! The exact distribution of the number that a cell would show.
 
-use num_bigint::BigInt;
 use num_rational::BigRational;
+use num_traits::One;
 
 use crate::Arithmetic;
 use crate::analysis::{Options, Scope};
@@ -28,24 +28,21 @@ pub fn numbers(
         return Err(Error::Invalid("a cell's numbers need a total, or no prior, and not a density".into()));
     }
     let options = Options { scope: Scope::Probabilities, arithmetic: Arithmetic::Exact, ..options.start() };
-    let (whole, neighbours) = (Problem::of(position, &options)?, position.grid().neighbours(index));
-    let showing = |number: usize| {
-        let mut problem = whole.clone();
-        problem.fix(index, false);
-        problem.push_clue(neighbours, number);
-        problem
-    };
-    let mut counts = Vec::new();
-    for problem in std::iter::once(whole.clone()).chain((0..=neighbours.len()).map(showing)) {
-        let compiled = problem.compile(&options)?;
-        match compiled.is_consistent() {
-            Ok(_) => counts.push(BigInt::from(compiled.layouts().cloned().unwrap_or_default())),
-            Err(limit) => return Ok(Err(limit)),
-        }
+    let (mut problem, neighbours) = (Problem::of(position, &options)?, position.grid().neighbours(index));
+    let whole = problem.compile(&options)?;
+    match whole.is_consistent() {
+        Ok(true) => problem.fix(index, false),
+        Ok(false) => return Err(Error::Invalid("no layout fits the position".into())),
+        Err(limit) => return Ok(Err(limit)),
     }
-    let all = counts.remove(0);
-    if all == BigInt::ZERO {
-        return Err(Error::Invalid("no layout fits the position".into()));
-    }
-    Ok(Ok(counts.into_iter().map(|count| BigRational::new(count, all.clone())).collect()))
+    let safety = BigRational::one() - whole.fraction(index).unwrap_or_default();
+    Ok(problem.compile(&options)?.mines_in(neighbours)?.map(|shown| {
+        let mut chances = vec![BigRational::default(); neighbours.len() + 1];
+        shown
+            .outcomes()
+            .iter()
+            .zip(shown.fractions())
+            .for_each(|(&number, share)| chances[number] = share * &safety);
+        chances
+    }))
 }

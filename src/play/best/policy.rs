@@ -1,6 +1,6 @@
 //! Best play as a policy for simulated games.
 
-use super::chooser::{Choice, Chooser, Reason};
+use super::chooser::{Choice, Chooser};
 use super::memo::Memo;
 use super::settings::Settings;
 use crate::analysis::{Analysis, Options};
@@ -25,17 +25,13 @@ impl Best {
         Self { settings, chooser: None }
     }
 
-    /// The guess and its reason, in a position that has an undecided cell and no safe one.
-    pub fn reasoned_guess(&mut self, position: &Position, analysis: &Analysis) -> Option<(Cell, Reason)> {
-        self.choose(position, analysis).map(|choice| (position.grid().cell(choice.cell), choice.reason))
-    }
-
-    /// The same guesses, as a policy.
+    /// Its guesses, as a policy.
     pub fn into_policy(self) -> Box<dyn Policy> {
         Box::new(Remembering { best: self, early: Memo::new(REMEMBERED) })
     }
 
-    pub(super) fn choose(&mut self, position: &Position, analysis: &Analysis) -> Option<Choice> {
+    /// The guess, in a position that has an undecided cell and no safe one.
+    pub fn choose(&mut self, position: &Position, analysis: &Analysis) -> Option<Choice> {
         let chooser = self.chooser.take().filter(|chooser| chooser.counted.grid == position.grid());
         let chooser = self.chooser.insert(chooser.unwrap_or_else(|| Chooser::new(position.grid())));
         chooser.counted.load(position, analysis.probabilities()?);
@@ -51,8 +47,7 @@ struct Remembering {
 
 impl Policy for Remembering {
     fn guess(&mut self, position: &Position, analysis: &Analysis, _: &mut Dice) -> Result<Option<Cell>> {
-        Ok(self
-            .early
-            .recall_or(position, || self.best.reasoned_guess(position, analysis).map(|(cell, _)| cell)))
+        let guess = || self.best.choose(position, analysis).map(|choice| position.grid().cell(choice.cell));
+        Ok(self.early.recall_or(position, guess))
     }
 }

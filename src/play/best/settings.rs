@@ -51,9 +51,9 @@ impl std::fmt::Display for Effort {
 /// What an effort comes to. Each part can be changed alone, to measure what it is worth.
 #[derive(Debug, Clone)]
 pub struct Settings {
-    /// Endgames and sealed regions of up to this many layouts are searched exactly.
+    /// Endgames of up to this many layouts are searched exactly.
     pub endgame_layouts: usize,
-    /// The work allowed for one search, in blocks of sixteen cells read.
+    /// The work allowed for one search, in blocks of 32 cells read.
     pub endgame_work: u64,
     /// The most guesses that are scored by looking ahead.
     pub candidates: usize,

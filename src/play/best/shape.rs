@@ -6,8 +6,9 @@ use super::counted::CountedPosition;
 use crate::board::{Cell, Topology};
 use crate::problem::NONE;
 
-/// A cell's *view* of some layouts has a bit for each number that it shows in one, and this if it is a mine in one.
-pub(super) const MINE: u16 = 1 << 15;
+/// A cell's *view* of some layouts is its entry if that is the same in all. Otherwise it is one of these two.
+pub(super) const UNDECIDED: u8 = 10;
+pub(super) const TELLING: u8 = 11;
 /// The shifts of a larger torus take too long to check.
 const MOST_SHIFTS: usize = 256;
 
@@ -15,6 +16,8 @@ const MOST_SHIFTS: usize = 256;
 #[derive(Debug)]
 pub(super) struct Shape {
     pub cells: Vec<usize>,
+    /// By cell.
+    pub columns: FxHashMap<usize, usize>,
     /// By column, as columns.
     pub neighbours: Vec<Vec<usize>>,
     /// By column: whether a clue of the position covers it.
@@ -61,35 +64,36 @@ impl Shape {
             }
         }
         let is_clued = cells.iter().map(|&cell| counted.places[cell] != NONE).collect();
-        Self { cells, neighbours, is_clued, symmetries }
+        Self { cells, columns, neighbours, is_clued, symmetries }
     }
 
-    /// Whether no symmetry takes this column to an earlier one.
-    pub fn is_first_of_its_kind(&self, column: usize) -> bool {
+    /// Whether no symmetry takes this cell to an earlier column.
+    pub fn is_first_of_its_kind(&self, cell: usize) -> bool {
+        let column = self.columns[&cell];
         self.symmetries.iter().all(|images| images[column] >= column)
     }
 
     /// Appends the key of the position with these views. It holds only what bears on the rest of the game: the
     /// undecided cells, what each number still needs of them, and how many mines are found. So positions that
     /// differ in a finished part, or by a symmetry, have one key. No key is all zeros.
-    pub fn push_key(&self, views: &[u16], codes: &mut Vec<u8>, keys: &mut Vec<u32>) {
-        const UNDECIDED: u8 = 16;
-        let weight = |view: u16| u8::from(view == MINE) + UNDECIDED * u8::from(view > MINE);
+    pub fn push_key(&self, views: &[u8], codes: &mut Vec<u8>, keys: &mut Vec<u32>) {
+        // Mines are summed in the low half of a byte, and undecided cells in the high half.
+        let weight = |view: u8| u8::from(view == 0) + 16 * u8::from(view == UNDECIDED);
         codes.clear();
         codes.extend(self.neighbours.iter().enumerate().map(|(column, around)| match views[column] {
-            MINE => u8::from(self.is_clued[column]),
-            view if view > MINE => 2,
-            view if !view.is_power_of_two() => 3,
-            view => match around.iter().map(|&other| weight(views[other])).sum() {
-                ..UNDECIDED => 0,
-                sum => 4 + view.trailing_zeros() as u8 - sum % UNDECIDED,
+            0 => u8::from(self.is_clued[column]),
+            UNDECIDED => 2,
+            TELLING => 3,
+            entry => match around.iter().map(|&other| weight(views[other])).sum() {
+                ..16 => 0,
+                sum => 3 + entry - sum % 16,
             },
         }));
         let code = |&column: &usize| codes[column];
         let least = self.symmetries.iter().min_by(|a, b| a.iter().map(code).cmp(b.iter().map(code)));
         let word = |columns: &[usize]| columns.iter().fold(0, |word, it| word << 4 | u32::from(code(it)));
         keys.extend(least.expect("the identity is a symmetry").chunks(8).map(word));
-        keys.push(1 + views[..self.cells.len()].iter().filter(|&&view| view == MINE).count() as u32);
+        keys.push(1 + views[..self.cells.len()].iter().filter(|&&view| view == 0).count() as u32);
     }
 }
 

@@ -54,7 +54,7 @@ pub(super) fn steps(
         let found = counted.around.of(cells[column]).filter(|&other| counted.risks[other] == 1.0).count();
         let mut parts = BTreeMap::<u8, Vec<u32>>::new();
         for layout in layouts.into_iter().filter(|&layout| table.entry(layout, column) != 0) {
-            let number = table.entry(layout, column).trailing_zeros() as usize + found;
+            let number = usize::from(table.entry(layout, column)) - 1 + found;
             parts.entry(number as u8).or_default().push(layout);
         }
         for (number, part) in parts {

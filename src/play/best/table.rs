@@ -1,14 +1,19 @@
 //! What each cell shows in each layout, arranged for the endgame search.
 
 use super::counted::CountedPosition;
-use super::layouts::Layouts;
+use super::layouts::{cells_in_play, list};
 use super::shape::Shape;
 use crate::budget::{Budget, Limit};
 use crate::memory::{reserve, reserve_filled};
 
-pub(super) const BLOCK: usize = 16;
-/// Sixteen cells of one layout. An entry is zero for a mine, and otherwise one bit for its number.
-pub(super) type Block = [u16; BLOCK];
+/// A table has no more cells than this, since the search may recurse once for each.
+pub(super) const MOST_CELLS: usize = 1024;
+/// Where layouts are rationed: the most cells, and the steps of listing for each layout, in case most lead nowhere.
+const MOST_RATIONED_CELLS: usize = 256;
+const STEPS_PER_LAYOUT: usize = 64;
+pub(super) const BLOCK: usize = 32;
+/// Some cells of one layout. An entry is zero for a mine, and otherwise one more than its number.
+pub(super) type Block = [u8; BLOCK];
 
 /// Layouts are ordered by *family*. No cell that is safe in two layouts of a family shows them
 /// different numbers, so a player, who cannot tell them apart and live, wins at most one. Counting
@@ -18,33 +23,41 @@ pub(super) struct NumberTable {
     pub shape: Shape,
     /// Blocks in a row.
     pub width: usize,
-    rows: Vec<Block>,
+    pub rows: Vec<Block>,
     /// By layout.
     pub families: Vec<u32>,
 }
 
 impl NumberTable {
-    /// The bytes for each layout of so many cells: of the table, and at the peak of making it.
-    pub fn bytes(cells: usize) -> (usize, usize) {
-        let row = cells.div_ceil(BLOCK) * size_of::<Block>();
-        (row + 8, 2 * row + cells + 16)
+    /// The most layouts of a position that there is room to list and search, with these `extra` bytes for each.
+    pub fn most_layouts(counted: &CountedPosition, extra: usize, budget: &Budget) -> usize {
+        let cells = counted.undecided_count()
+            + counted.safe.iter().filter(|&&it| counted.rooms[it].undecided > 0).count();
+        let bytes = 3 * cells.next_multiple_of(BLOCK) + 96 + extra;
+        if cells > MOST_CELLS { 0 } else { (budget.memory / bytes).min(i32::MAX as usize) }
     }
 
-    /// There must be fewer than 2^32 layouts.
-    pub fn new(layouts: Layouts, counted: &CountedPosition, budget: &Budget) -> Result<Self, Limit> {
-        let (count, Layouts { cells, mines }) = (layouts.count(), layouts);
-        let (width, shape, mut rows) = (cells.len().div_ceil(BLOCK), Shape::new(cells, counted), Vec::new());
-        reserve_filled(&mut rows, count * width, [0; BLOCK])?;
-        for (layout, (row, mines)) in rows.chunks_mut(width).zip(mines.chunks(shape.cells.len())).enumerate()
-        {
-            check_at(layout, budget)?;
-            let row = row.as_flattened_mut();
-            row.iter_mut().zip(mines).for_each(|(entry, &mine)| *entry = u16::from(!mine));
-            for (neighbours, _) in shape.neighbours.iter().zip(mines).filter(|&(_, &mine)| mine) {
-                neighbours.iter().for_each(|&column| row[column] <<= 1);
+    /// With a `ration`, it fails if there are more layouts than that. Without one, they must fit.
+    pub fn new(counted: &CountedPosition, ration: Option<usize>, budget: &Budget) -> Result<Self, Limit> {
+        let most_cells = ration.map_or(MOST_CELLS, |_| MOST_RATIONED_CELLS);
+        let cells = (counted.undecided_count() <= most_cells).then(|| cells_in_play(counted));
+        let shape = Shape::new(cells.filter(|it| it.len() <= most_cells).ok_or(Limit::Method)?, counted);
+        let (columns, most) = (shape.cells.len(), ration.unwrap_or(usize::MAX));
+        let most_steps = ration.map_or(u64::MAX, |most| ((most + 1) * STEPS_PER_LAYOUT.max(columns)) as u64);
+        let (width, mut rows, mut count, mut steps) = (columns.div_ceil(BLOCK), Vec::new(), 0, 0);
+        list(counted, &shape.cells, &mut |mines| {
+            if let Some(mines) = mines {
+                reserve(&mut rows, width)?;
+                rows.resize((count + 1) * width, [0; BLOCK]);
+                let row = &mut rows[count * width..].as_flattened_mut()[..columns];
+                row.fill(1);
+                mines.iter().flat_map(|&mine| &shape.neighbours[mine]).for_each(|&column| row[column] += 1);
+                mines.iter().for_each(|&mine| row[mine] = 0);
             }
-        }
-        drop(mines);
+            (count, steps) = (count + usize::from(mines.is_some()), steps + 1u64);
+            let is_over = count > most || steps > most_steps;
+            if is_over { Err(Limit::Method) } else { check_at(steps as usize, budget) }
+        })?;
         let (unordered, mut rows) = (Self { shape, width, rows, families: Vec::new() }, Vec::new());
         let (order, families): (Vec<u32>, _) = unordered.find_families(count, budget)?.into_iter().unzip();
         reserve(&mut rows, count * width)?;
@@ -62,7 +75,7 @@ impl NumberTable {
     }
 
     #[inline(always)]
-    pub fn entry(&self, layout: u32, column: usize) -> u16 {
+    pub fn entry(&self, layout: u32, column: usize) -> u8 {
         self.rows[layout as usize * self.width + column / BLOCK][column % BLOCK]
     }
 
@@ -71,7 +84,7 @@ impl NumberTable {
         // By cell and number: the layouts in which the cell is a mine or shows that number.
         let (words, columns, mut alike) = (count.div_ceil(64), self.shape.cells.len(), Vec::new());
         reserve_filled(&mut alike, columns * 10 * words, 0u64)?;
-        let set = |column: usize, entry: u16| column * 10 + (entry.trailing_zeros() as usize).min(9);
+        let set = |column: usize, entry: u8| column * 10 + usize::from(entry);
         for layout in 0..count {
             check_at(layout, budget)?;
             for column in 0..columns {
@@ -80,7 +93,7 @@ impl NumberTable {
             }
         }
         for sets in alike.chunks_mut(10 * words) {
-            let (numbers, mines) = sets.split_at_mut(9 * words);
+            let (mines, numbers) = sets.split_at_mut(words);
             numbers.chunks_mut(words).for_each(|set| set.iter_mut().zip(&*mines).for_each(|(a, b)| *a |= b));
         }
         // A bit for each of those words that is not empty. Layouts that are listed together are alike, so most are.
@@ -88,34 +101,37 @@ impl NumberTable {
         let summaries: Vec<u64> = alike.chunks(words).flat_map(|set| set.chunks(64).map(summary)).collect();
         let mut unplaced: Vec<u64> =
             (0..words).map(|word| u64::MAX >> (64 * (word + 1)).saturating_sub(count)).collect();
-        let (mut members, mut eligible, mut sets) = (Vec::with_capacity(count), Vec::new(), Vec::new());
-        let runs = words.div_ceil(64);
+        let (mut members, mut sets, runs) = (Vec::with_capacity(count), Vec::new(), words.div_ceil(64));
+        let common = |sets: &[usize], all: &[u64], stride: usize, at: usize, bits: u64| {
+            let narrow = |bits: u64, set: &usize| (bits != 0).then(|| bits & all[set * stride + at]);
+            sets.iter().try_fold(bits, narrow).unwrap_or(0)
+        };
         for first in 0..count {
-            let mut next = (unplaced[first / 64] >> (first % 64) & 1 == 1).then_some(first);
-            while let Some(layout) = next {
-                check_at(members.len(), budget)?;
-                unplaced[layout / 64] ^= 1 << (layout % 64);
-                members.push((layout as u32, first as u32));
-                let entries = self.row(layout as u32).as_flattened().iter().enumerate();
-                sets.clear();
-                sets.extend(entries.filter(|it| *it.1 != 0).map(|(column, &entry)| set(column, entry)));
-                let common = |all: &[u64], stride: usize, at: usize, bits: u64| {
-                    sets.iter()
-                        .try_fold(bits, |bits, set| Some(bits & all[set * stride + at]).filter(|&it| it != 0))
-                };
-                for run in (first / 4096..runs).take_while(|_| layout == first) {
-                    let mut bits = common(&summaries, runs, run, u64::MAX).unwrap_or(0);
-                    while bits != 0 {
-                        eligible.push((run * 64 + bits.trailing_zeros() as usize, u64::MAX));
-                        bits &= bits - 1;
+            // One scan takes each layout that is in the sets of all the members before it.
+            let (mut run, mut left) = (first / 4096, u64::MAX << (first / 64 % 64));
+            sets.clear();
+            while !sets.is_empty() || unplaced[first / 64] >> (first % 64) & 1 == 1 {
+                let word = 64 * run + left.trailing_zeros() as usize;
+                match unplaced
+                    .get(word)
+                    .filter(|_| left != 0)
+                    .map(|&bits| common(&sets, &alike, words, word, bits))
+                {
+                    None if run + 1 == runs => break,
+                    None => (run, left) = (run + 1, common(&sets, &summaries, runs, run + 1, u64::MAX)),
+                    Some(0) => left &= left - 1,
+                    Some(bits) => {
+                        check_at(members.len(), budget)?;
+                        unplaced[word] ^= 1 << bits.trailing_zeros();
+                        let layout = 64 * word as u32 + bits.trailing_zeros();
+                        members.push((layout, first as u32));
+                        for (column, &entry) in self.row(layout).as_flattened().iter().enumerate() {
+                            let is_new = entry != 0 && !sets.contains(&set(column, entry));
+                            sets.extend(is_new.then(|| set(column, entry)));
+                        }
+                        left = common(&sets, &summaries, runs, run, left);
                     }
                 }
-                eligible.retain_mut(|(word, bits)| {
-                    let left = unplaced.get(*word).and_then(|it| common(&alike, words, *word, *bits & it));
-                    *bits = left.unwrap_or(0);
-                    *bits != 0
-                });
-                next = eligible.first().map(|(word, bits)| word * 64 + bits.trailing_zeros() as usize);
             }
         }
         Ok(members)

@@ -1,8 +1,6 @@
 //! The look ahead's parts, each against a slower way to the same answer.
 
 use super::counted::CountedPosition;
-use super::features::{Branch, FEATURES};
-use super::model::Model;
 use super::probe::Probe;
 use crate::analysis::{Scope, analyze};
 use crate::board::{Grid, Position, Tile, Topology};
@@ -73,24 +71,4 @@ fn an_imagined_click_leads_where_a_real_one_does() {
         }
     }
     assert!(safe_clicks > 100 && settled_interiors > 5, "{safe_clicks} and {settled_interiors}");
-}
-
-#[test]
-fn the_gradient_is_the_slope_of_the_value() {
-    let mut dice = Dice::new(1, b"test", 0);
-    let mut noise = || dice.below(2001) as f32 / 1000.0 - 1.0;
-    let features: [f32; FEATURES] = std::array::from_fn(|_| noise());
-    let branch = Branch { mines: 0, chance: 1.0, prior: 0.9, features: Some(features) };
-    let (mut model, mut gradient) = (Model::unfitted(), Model::unfitted());
-    model.weights().fill_with(|| 0.15 * noise());
-    model.add_gradient(&branch, &model.evaluate(&branch).1.unwrap(), 1.0, &mut gradient);
-    assert!(gradient.weights().iter().filter(|slope| slope.abs() > 1e-3).count() > 1000);
-    for (at, &slope) in gradient.weights().iter().enumerate() {
-        let weight = model.weights()[at];
-        let [below, above, _] = [-0.01, 0.01, 0.0].map(|step| {
-            model.weights()[at] = weight + step;
-            model.value(&branch)
-        });
-        assert!(((above - below) / 0.02 - slope).abs() < 1e-4, "weight {at}");
-    }
 }

@@ -6,12 +6,12 @@
 
 use std::sync::Arc;
 
-use super::chooser::Choice;
-use super::model::Model;
-use super::{rollouts, solved};
-use crate::error::Result;
-use crate::play::{Dice, FirstClick, Rules};
-use crate::threads;
+use mineproof::Result;
+use mineproof::play::tuning::{Choice, Model};
+use mineproof::play::{Dice, FirstClick, Rules};
+use rayon::prelude::*;
+
+use super::{gradient, rollouts, solved};
 
 /// Each board, with the games that are played on it for each hundred of a round: with rollouts, and for
 /// their endings. The small dense board gets to endings like expert's sooner.
@@ -62,24 +62,25 @@ pub fn fit(mut model: Model, seed: u64, hundreds: u64) -> Result<Model> {
         lessons.extend(solved::lessons(rules, player.clone(), seed, first..first + ended * size)?);
         Result::Ok(lessons)
     };
-    let lessons = threads::try_map(true, 0..hundreds.div_ceil(SHIFT) * BOARDS.len() as u64, shift)?;
+    let parts = 0..hundreds.div_ceil(SHIFT) * BOARDS.len() as u64;
+    let lessons: Vec<_> = parts.into_par_iter().map(shift).collect::<Result<_>>()?;
     descend(&mut model, seed, lessons.iter().flatten().collect());
     Ok(model)
 }
 
 /// Adam, with a step that shrinks to nothing.
 fn descend(model: &mut Model, seed: u64, mut lessons: Vec<&Lesson>) {
-    let mut moments = vec![(0.0f32, 0.01f32); model.weights().len()];
+    let mut moments = vec![(0.0f32, 0.01f32); model.0.as_flattened_mut().len()];
     let (mut dice, count, mut step) = (Dice::new(seed, b"fit", 0), lessons.len(), 0);
     let steps = EPOCHS * count.div_ceil(BATCH);
     for _ in 0..EPOCHS {
         for batch in dice.choose(&mut lessons, count).chunks(BATCH) {
-            let mut gradient = Model::unfitted();
+            let mut gradient = gradient::unfitted();
             batch.iter().for_each(|lesson| add_gradient(model, lesson, &mut gradient));
             step += 1;
             let rate = FIRST_STEP * (1.0 - step as f32 / steps as f32);
-            let slopes = gradient.weights().iter().zip(&mut moments);
-            for (weight, (slope, (mean, square))) in model.weights().iter_mut().zip(slopes) {
+            let slopes = gradient.0.as_flattened_mut().iter().zip(&mut moments);
+            for (weight, (slope, (mean, square))) in model.0.as_flattened_mut().iter_mut().zip(slopes) {
                 *mean = 0.9 * *mean + 0.1 * slope;
                 *square = 0.998 * *square + 0.002 * slope * slope;
                 *weight -= rate * (*mean / (square.sqrt() + 1e-5) + WEIGHT_DECAY * *weight);
@@ -113,6 +114,6 @@ fn add_gradient(model: &Model, Lesson { choice, results }: &Lesson, gradient: &m
     for (rival, is_taken, branch, activity) in &evaluated {
         let miss = misses[*rival];
         let own = if *is_taken { BRANCH_WEIGHT * (miss - mean_miss) + LEVEL_WEIGHT * miss } else { 0.0 };
-        model.add_gradient(branch, activity, branch.chance * (errors[*rival] - mean_error) + own, gradient);
+        gradient::add(model, branch, activity, branch.chance * (errors[*rival] - mean_error) + own, gradient);
     }
 }

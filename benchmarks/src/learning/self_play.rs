@@ -3,16 +3,9 @@
 
 use std::sync::Arc;
 
-use super::chooser::Choice;
-use super::lookahead::Scored;
-use super::memo::Memo;
-use super::model::Model;
-use super::policy::Best;
-use super::settings::Settings;
-use crate::analysis::{Scope, analyze};
-use crate::board::Tile;
-use crate::error::Result;
-use crate::play::{Dice, Game, Player, Rules, State, Strategy, untimed};
+use mineproof::play::tuning::{Best, Choice, Memo, Model, Scored, Settings};
+use mineproof::play::{Game, Player, Rules, State, Strategy};
+use mineproof::{Arithmetic, Cell, Options, Result, Scope, Tile, analyze};
 
 const REMEMBERED: usize = 1 << 13;
 
@@ -60,15 +53,12 @@ impl SelfPlay {
     /// The game after this guess and all that logic then allows.
     pub(super) fn open(&mut self, game: &Game, cell: usize) -> Result<Game> {
         let mut next = game.clone();
-        next.open(game.position().grid().cell(cell))?;
+        next.open(cell_at(game, cell))?;
         self.play_logic(next)
     }
 
-    fn play_logic(&mut self, mut game: Game) -> Result<Game> {
-        std::mem::swap(&mut self.logic.game, &mut game);
-        self.logic.play_out(&mut (), &mut Dice::new(0, b"unused", 0))?;
-        std::mem::swap(&mut self.logic.game, &mut game);
-        Ok(game)
+    fn play_logic(&mut self, game: Game) -> Result<Game> {
+        self.logic.play_on(game).cloned()
     }
 
     /// The guess, with only its close rivals, unless the game is over.
@@ -76,7 +66,7 @@ impl SelfPlay {
         if game.state() != State::Playing {
             return Ok(None);
         }
-        let analysis = analyze(game.position(), &untimed(Scope::Probabilities))?;
+        let analysis = analyze(game.position(), &counting())?;
         Ok(self.early.recall_or(game.position(), || {
             let mut choice = self.best.choose(game.position(), &analysis)?;
             choice.scored.truncate(choice.scored.partition_point(|guess| guess.is_rival).max(1));
@@ -97,13 +87,29 @@ pub(super) fn value(game: &Game, choice: Option<&Choice>) -> f32 {
 pub(super) fn luck(game: &Game, choice: &Choice, judge: &Model) -> f32 {
     let Some(guess) = choice.scored.first() else { return 0.0 };
     branch_taken(game, guess).map_or(0.0, |taken| judge.value(&guess.branches[taken]))
-        - judge.score(&guess.branches)
+        - guess.branches.iter().map(|branch| branch.chance * judge.value(branch)).sum::<f32>()
 }
 
 /// Which branch a guess takes on the game's layout, unless it is a mine.
 pub(super) fn branch_taken(game: &Game, guess: &Scored) -> Option<usize> {
     let (position, layout) = (game.position(), game.layout());
-    let is_unflagged_mine = |&cell: &usize| layout.mines()[cell] && position.tiles()[cell] != Tile::Flag;
-    let mines = position.grid().neighbours(guess.cell).into_iter().filter(is_unflagged_mine).count();
+    let is_unflagged_mine = |&cell: &Cell| {
+        layout.mines()[cell.row * position.grid().width() + cell.col]
+            && position.tile(cell) != Some(Tile::Flag)
+    };
+    let mines = position.grid().neighbours_of(cell_at(game, guess.cell)).filter(is_unflagged_mine).count();
     guess.branches.iter().position(|branch| branch.mines == mines && !layout.mines()[guess.cell])
+}
+
+/// The options that a simulated player counts with.
+pub(super) fn counting() -> Options {
+    let mut options = Options::default();
+    (options.scope, options.arithmetic, options.time_limit) = (Scope::Probabilities, Arithmetic::Float, None);
+    options
+}
+
+/// The cell with this index, row by row.
+pub(super) fn cell_at(game: &Game, index: usize) -> Cell {
+    let width = game.position().grid().width();
+    Cell::new(index / width, index % width)
 }

@@ -3,19 +3,16 @@
 //! At each close decision of a game, every rival is tried on the game's own layout and played on to
 //! the end. The lines soon meet again, so they share most of their luck and most of their cost.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use mineproof::play::tuning::{Choice, Model, Settings};
+use mineproof::play::{Effort, Game, Rules, State};
+use mineproof::{Position, Result};
 
-use super::chooser::Choice;
 use super::fit::Lesson;
-use super::model::Model;
 use super::self_play::{SelfPlay, branch_taken, luck, value};
-use super::settings::{Effort, Settings};
-use crate::board::Position;
-use crate::error::Result;
-use crate::play::{Game, Rules, State};
 
 /// The rest of a game corrects the estimate at its next guess without bias, but with noise, and
 /// that is far larger in what the rivals share than in how they differ. These are the parts taken.
@@ -35,7 +32,7 @@ struct RolloutPlayer {
     /// Plays out the trials, which are several times as many as the games.
     quick: SelfPlay,
     /// The positions met so far on this layout.
-    seen: FxHashMap<Position, Worth>,
+    seen: HashMap<Position, Worth>,
 }
 
 /// The close decisions of these games, each with what its rivals led to.
@@ -43,7 +40,7 @@ pub(super) fn lessons(rules: Rules, model: Arc<Model>, seed: u64, games: Range<u
     let base = Settings { model: model.clone(), endgame_layouts: 511, ..Effort::SIMULATION.into() };
     let mut careful = SelfPlay::new(rules, Settings { rivals: 4, margin: 0.04, ..base.clone() });
     let quick = SelfPlay::new(rules, Settings { candidates: 5, rivals: 0, endgame_layouts: 255, ..base });
-    let (mut trials, mut lessons) = (RolloutPlayer { model, quick, seen: FxHashMap::default() }, Vec::new());
+    let (mut trials, mut lessons) = (RolloutPlayer { model, quick, seen: HashMap::default() }, Vec::new());
     for number in games {
         trials.seen.clear();
         let mut game = careful.start(seed, number)?;
