@@ -5,7 +5,8 @@
 The boards are generated. Each count is made on one thread, in a process of its own, whose CPU time and
 peak memory are the real figures. The memory that the program takes with no board is left out.
 
-It ends with the factors by which to multiply the two scales in src/plan/forecast.rs. Judge those on other seeds.
+It ends with the factors by which to multiply the two scales in src/plan/forecast.rs. Judge those on other
+seeds.
 """
 
 from __future__ import annotations
