@@ -79,7 +79,7 @@ fn a_conflict_is_put_in_words() {
 #[test]
 fn a_batch_goes_on_past_bad_items_and_ends_with_the_worst_status() {
     let folder = tempfile::tempdir().unwrap();
-    let wide = boards::lattice(41, 0.33, 12).to_string();
+    let wide = boards::lattice(61, 0.33, 12).to_string();
     let files = [
         ("a.mine", MODEL_3),
         ("b.mine", WRONG_FLAG),

@@ -82,7 +82,7 @@ fn ask(question: &str, input: &Value) -> Result<bool, String> {
             hardness["forced"]["3"] == 1 && hardness["cores"] == json!([3])
         }
         "crosscheck" => {
-            let solver = format!("\"{}\" analyze --json", env!("CARGO_BIN_EXE_mineproof"));
+            let solver = format!("\"{}\" analyze --json", command().get_program().display());
             let report =
                 json("crosscheck input --json --require-complete --timeout 60 --solver", &[&solver])?;
             report["passed"] == true && report["with_probabilities"] == 1
