@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import chain
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def main() -> None:
     parser.add_argument("--threads", action="store_true", help="also time the current build on two threads")
     args = parser.parse_args()
     print("| board | earlier, s | current, s | gain | earlier, MiB | current, MiB |\n|---" + "|--:" * 5 + "|")
-    gains: dict[str, list[float]] = {"time": [], "memory": [], "a second thread": []}
+    gains: dict[str, list[float]] = {"time": [], "memory": [], "a second thread": [], "a second process": []}
     with tempfile.TemporaryDirectory() as folder:
         boards = list(args.files)
         for side, seed in ((side, seed) for side in args.sides for seed in args.seeds):
@@ -65,6 +66,10 @@ def main() -> None:
             if args.threads:
                 shared = run(args.programs[1], *count, "--threads=2")
                 gains["a second thread"].append(new.wall_seconds / shared.wall_seconds)
+                # Two counts that share nothing show what the machine's second core is worth.
+                with ProcessPoolExecutor(2) as pool:
+                    both = [pool.submit(run, args.programs[1], *count, "--threads=1") for _ in range(2)]
+                gains["a second process"].append(sum(new.wall_seconds / it.result().wall_seconds for it in both))
             times = f"{old.seconds:.2f} | {new.seconds:.2f} | {gains['time'][-1]:.1f}x"
             print(f"| {board.stem} | {times} | {old.mebibytes:.0f} | {new.mebibytes:.0f} |", flush=True)
     for what, ratios in gains.items():

@@ -38,6 +38,12 @@ pub(crate) struct Node {
     pub states: Segment,
 }
 
+impl Node {
+    pub fn children(&self) -> Option<[u32; 2]> {
+        if let NodeKind::Join(children) = self.kind { Some(children) } else { None }
+    }
+}
+
 /// Where a state's polynomial is kept: `len` coefficients from `at`, the first for `low` mines.
 /// A state that no full layout passes through has none.
 #[derive(Debug, Clone, Copy, Default)]

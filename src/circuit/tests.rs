@@ -3,8 +3,8 @@ use super::slots::Slots;
 use super::{Builder, Circuit};
 use crate::budget::{Budget, Limit};
 use crate::context::Context;
-use crate::plan::MOST_MOVES;
 use crate::plan::boundary::Touch;
+use crate::plan::{MOST_MOVES, place_of_tree};
 use crate::problem::{Prior, Problem};
 use crate::solve::Counter;
 use crate::solve::tests::problems::{add_lattice, lattice};
@@ -77,6 +77,35 @@ fn a_gate_passes_exactly_the_sums_that_its_clues_allow() {
 fn building_stops_at_the_memory_limit() {
     let counter = planned(&lattice(13, 0), 0);
     assert_eq!(built(&counter, false, counter.plan.cost.bytes as usize / 20).err(), Some(Limit::Memory));
+}
+
+#[test]
+fn waiting_tables_turn_away_dead_pairs_and_no_others() {
+    let (mut as_planned, mut reversed) = (0, 0);
+    for seed in 0..3 {
+        let mut counter = planned(&lattice(21, seed), seed);
+        let (circuit, found) = built(&counter, false, 1 << 30).unwrap();
+        // The same trees with their subtrees in the other order, so that each dear one is built while none waits.
+        for (index, component) in counter.network.components.iter().enumerate() {
+            let place = place_of_tree(&counter.network, index);
+            let (leaves, joins) = (component.groups.len() as u32, &mut counter.plan.joins[place]);
+            let (mut pending, mut order) = (vec![2 * leaves - 2], Vec::new());
+            while let Some(node) = pending.pop() {
+                let Some(&[a, b]) = node.checked_sub(leaves).map(|it| &joins[it as usize]) else { continue };
+                order.insert(0, node);
+                pending.extend([a.max(b), a.min(b)]);
+            }
+            let number =
+                |node: u32| order.iter().position(|&it| it == node).map_or(node, |at| leaves + at as u32);
+            let renumbered =
+                Vec::from_iter(order.iter().map(|node| joins[(node - leaves) as usize].map(number)));
+            joins.copy_from_slice(&renumbered);
+        }
+        let (other, more) = built(&counter, false, 1 << 30).unwrap();
+        assert_eq!((circuit.pairs.len(), circuit.state_count()), (other.pairs.len(), other.state_count()));
+        (as_planned, reversed) = (as_planned + found, reversed + more);
+    }
+    assert!(as_planned < reversed, "{as_planned} and {reversed}");
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub(super) fn evaluate(job: &Job, methods: &[Method], context: Context) -> Resul
         budget.check_time_for(2.0 * large_number)?;
         weights = interior.weights(budget)?;
     }
-    let parts = independent_parts(job, &weights, budget)?;
+    let parts = independent_parts(job, &weights, context)?;
     let (mut nanoseconds, mut results, mut chosen) = (0.0, 0.0, Vec::with_capacity(parts.len()));
     for work in parts.iter().map(|part| part.job.workload(part.bits)) {
         let method = work.quickest(methods, budget.memory);
@@ -79,10 +79,10 @@ pub(super) fn evaluate(job: &Job, methods: &[Method], context: Context) -> Resul
 }
 
 /// What an exact evaluation would have to do, unless it would take long to tell.
-pub(crate) fn workload(job: &Job, budget: &Budget) -> Option<Workload> {
+pub(crate) fn workload(job: &Job, context: Context) -> Option<Workload> {
     let interior = Some(&job.window).filter(|it| !it.mines.is_empty()).map(InteriorWeights::choose)?;
     let weights = interior.weights(&Budget::untimed(1 << 24)).ok()?;
-    let mut parts = independent_parts(job, &weights, budget).ok()?;
+    let mut parts = independent_parts(job, &weights, context).ok()?;
     let bits = parts.drain(..).map(|part| part.bits).fold(0.0, f64::max);
     Some(job.workload(bits))
 }
@@ -91,7 +91,7 @@ pub(crate) fn workload(job: &Job, budget: &Budget) -> Option<Workload> {
 fn independent_parts<'a>(
     job: &Job<'a>,
     weights: &'a [BigUint],
-    budget: &Budget,
+    context: Context,
 ) -> Result<Vec<ExactJob<'a>>, Limit> {
     let (circuit, has_total) = (job.circuit, job.network.total.is_some());
     let whole = [job.nodes.clone()];
@@ -106,7 +106,7 @@ fn independent_parts<'a>(
                 fugacity::moments(
                     &Job { nodes: circuit.all_nodes(), ..job.clone() },
                     1.0,
-                    budget,
+                    context,
                     &mut moments,
                 )?;
             }
@@ -114,7 +114,7 @@ fn independent_parts<'a>(
             bits = roots.map(|it| it.weight().log2() + 0.01).reduce(f64::max).unwrap_or(bits);
         } else if bits > SMALL_BITS || circuit.products > SMALL_PRODUCTS {
             // Under any fugacity, the count is at most the groups' weight times the best weight that undoes it.
-            let (fugacity, groups) = fugacity::centre(&job, budget)?;
+            let (fugacity, groups) = fugacity::centre(&job, context)?;
             let undone =
                 |(mines, weight): (u32, &BigUint)| weight.bits() as f64 - f64::from(mines) * fugacity.log2();
             let best = job.window.mines.clone().zip(weights).map(undone).fold(f64::MIN, f64::max);

@@ -85,7 +85,7 @@ pub(super) fn evaluate(
     if bits > MOST_BITS {
         return Ok(None);
     }
-    let fugacity = if network.total.is_some() { fugacity::centre(job, context.budget)?.0 } else { 1.0 };
+    let fugacity = if network.total.is_some() { fugacity::centre(job, context)?.0 } else { 1.0 };
     for trimming in TRIMMING {
         let Some(mut floated) = in_bands(job, (fugacity, trimming), meter, buffers)? else { continue };
         // A positive sum has a term. A zero that the clues do not explain may have lost one.
@@ -110,11 +110,12 @@ pub(super) fn on_circle(job: &Job, context: Context) -> Result<Option<Sums>, Lim
     if circuit.roots(&job.nodes).len() > 1 || network.total.is_none() {
         return Ok(None);
     }
-    let (fugacity, _) = fugacity::centre(job, context.budget)?;
+    let (fugacity, groups) = fugacity::centre(job, context)?;
+    let order = circle::Order::least(job, (fugacity, groups), context)?;
     let peak = window.nearest_inside((f64::from(window.interior + 1) * fugacity / (1.0 + fugacity)) as u32);
     let (copies, meter) = Meter::for_method(&job.workload(0.0), Method::Circle, context)?;
     let Some((mut results, error)) =
-        circle::evaluate(job, (fugacity, &window.shares(fugacity, peak)), copies, &meter)?
+        circle::evaluate(job, (fugacity, &window.shares(fugacity, peak)), order, (copies, &meter))?
     else {
         return Ok(None);
     };

@@ -8,7 +8,8 @@ use num_bigint::BigUint;
 use super::ring::Ring;
 use super::wide::{Wide, power_of_two};
 use super::{Count, Job, Meter, Passes};
-use crate::budget::{Budget, Limit};
+use crate::budget::Limit;
+use crate::context::Context;
 
 /// With fugacities in this range, no exponent of a board within the limits leaves 32 bits.
 const LEAST_FUGACITY: f64 = 1e-12;
@@ -81,11 +82,11 @@ impl Ring for WithMoments {
 pub(super) fn moments(
     job: &Job,
     fugacity: f64,
-    budget: &Budget,
+    Context { budget, parallel, .. }: Context,
     values: &mut Vec<Moments>,
 ) -> Result<(), Limit> {
     budget.require(job.circuit.bytes() + job.circuit.state_count() * size_of::<Moments>())?;
-    let (meter, fugacity) = (Meter::new(budget, false, 0), Wide::new(fugacity, 0));
+    let (meter, fugacity) = (Meter::new(budget, parallel, 0), Wide::new(fugacity, 0));
     let lift = |count: Count, it: super::job::Filling| {
         Moments::of(Wide::of(count) * fugacity.pow(it.mines), it.mines.into())
     };
@@ -94,13 +95,13 @@ pub(super) fn moments(
 
 /// A fugacity under which the job's total is within about a standard deviation of the mean; and under it, the moments
 /// of the groups.
-pub(crate) fn centre(job: &Job, budget: &Budget) -> Result<(f64, Moments), Limit> {
+pub(crate) fn centre(job: &Job, context: Context) -> Result<(f64, Moments), Limit> {
     let [total, interior, capacity] =
         [job.window.left, job.window.interior, job.network.capacity].map(f64::from);
     let mut fugacity = (total + 0.5) / ((interior + capacity - total).max(0.0) + 0.5);
     let (mut below, mut above, mut values) = (LEAST_FUGACITY, MOST_FUGACITY, Vec::new());
     loop {
-        moments(job, fugacity, budget, &mut values)?;
+        moments(job, fugacity, context, &mut values)?;
         let (mut groups, one) = (Moments::default(), WithMoments.small(1));
         values[job.circuit.roots(&job.nodes)]
             .iter()

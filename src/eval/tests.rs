@@ -1,8 +1,10 @@
 use num_bigint::BigUint;
+use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
 use super::*;
 use crate::budget::Budget;
+use crate::problem::{Constraint, Prior, Problem};
 use crate::query::{Piece, Question};
 use crate::solve::Counter;
 use crate::solve::tests::problems::{lattices, tangles};
@@ -63,6 +65,52 @@ fn every_method_gives_the_same_sums_in_vectors_of_every_width() {
             .unwrap();
     }
     assert!(question.0 > 100 && question.1 > 25, "{} and {}", question.0, question.1);
+}
+
+/// Counts the pieces for which the circle has fewer points than exact inversion needs.
+struct FewerPoints(usize);
+
+impl Question for FewerPoints {
+    fn ask(&mut self, piece: &mut Piece, context: Context) -> Result<(), Limit> {
+        let ways = Ways::new(piece.network, true, context.budget)?;
+        let [job, all] = [Wanted::Shares, Wanted::Coefficients].map(|it| Job::new(&ways, piece.circuit, it));
+        let (fugacity, groups) = fugacity::centre(&job, context)?;
+        let order = circle::Order::least(&job, (fugacity, groups), context)?;
+        let weights = all.window.mines.clone().zip(evaluate(&all, piece.floats, context)?.unwrap().weights());
+        let is_mistaken = |mines: u32| {
+            job.window.mines.clone().any(|it| it != mines && it.abs_diff(mines) % order.points == 0)
+        };
+        let tilted = |(mines, weight): (u32, Weight)| {
+            weight.exact()?.to_f64().map(|it| it * fugacity.powi(mines as i32))
+        };
+        let mistaken: f64 = weights.filter(|it| is_mistaken(it.0)).filter_map(tilted).sum();
+        assert!(mistaken <= order.aliased && order.aliased.ln() < groups.weight().ln() - 26.0);
+        self.0 += usize::from(mistaken > 0.0);
+        Ok(())
+    }
+}
+
+#[test]
+fn totals_that_the_circle_mistakes_are_within_its_bound_even_where_a_rare_phase_lies_among_them() {
+    let (budget, mut fewer, mut every) = (&Budget::untimed(1 << 30), FewerPoints(0), EveryMethod(0, 0));
+    for (case, total) in (105..195).step_by(3).enumerate() {
+        // A chain of clues with 100 to 200 mines, and in most cases some cells that are all mines or none.
+        let followers = if case % 3 == 0 { 0 } else { 24 + case };
+        let mut problem = Problem::blank(402 + followers + case % 2 * 5, Prior::Total(total));
+        (0..200).for_each(|link| problem.push_clue(2 * link..2 * link + 3, 1));
+        if followers > 0 {
+            let terms = (402..402 + followers).map(|cell| (cell, 1)).chain([(401, -(followers as i64))]);
+            problem.add_constraint(Constraint::new(Vec::from_iter(terms), vec![0..=0])).unwrap();
+            problem
+                .set_cell_prior(401, &[1 << 24, 1].map(|it| BigRational::from_integer(it.into())))
+                .unwrap();
+        }
+        Counter::default().ask(&problem, None, &mut fewer, Context::exact(budget)).unwrap();
+        if followers == 0 {
+            Counter::default().ask(&problem, None, &mut every, Context::exact(budget)).unwrap();
+        }
+    }
+    assert!(fewer.0 > 15 && every.1 > 5, "{} and {}", fewer.0, every.1);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::job::{Job, Wanted};
 use super::meter::{Meter, Unreported};
 use super::ring::{ACCUMULATED_TERMS, PointRing, with_later};
 use crate::budget::Limit;
-use crate::circuit::{Circuit, Node, NodeKind};
+use crate::circuit::{Circuit, Node};
 use crate::memory::reserve_filled;
 use crate::simd::{prefetch, vectorised_for};
 use crate::threads;
@@ -42,9 +42,7 @@ impl Uses {
         meter: &Meter,
     ) -> Result<Self, Limit> {
         let nodes = if *wanted == Wanted::Shares { nodes.clone() } else { 0..0 };
-        let children = |node: &Node| {
-            if let NodeKind::Join(children) = node.kind { Some((*node, children)) } else { None }
-        };
+        let children = |node: &Node| Some((*node, node.children()?));
         let join = |(node, children): (Node, [u32; 2])| {
             let [left, right] = children.map(|child| circuit.nodes[child as usize].states.range());
             let states = [left, right, node.states.range()];

@@ -67,7 +67,7 @@ impl Plan {
     }
 }
 
-fn place_of_tree(network: &Network, index: usize) -> Range<usize> {
+pub(crate) fn place_of_tree(network: &Network, index: usize) -> Range<usize> {
     let members = &network.components[index].groups;
     members.start - index..members.end - index - 1
 }

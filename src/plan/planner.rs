@@ -16,7 +16,7 @@ use crate::problem::refill;
 const TINY_GROUPS: usize = 6;
 /// A sweep serves up to this many groups, while its tables average at most so many states.
 const SWEEP_GROUPS: usize = 48;
-const SWEEP_STATES: f64 = 14.0;
+const SWEEP_STATES: f64 = 60.0;
 /// Annealing cannot pay for itself on a tree estimated at less than this for each group.
 const ANNEAL_WORK: f64 = 20_000.0;
 
@@ -78,6 +78,7 @@ impl Planner {
                 plan.has_beliefs = true;
                 let mut tree = Tree::new(model, joins);
                 ended = search::improve(model, &mut tree, most_moves, context);
+                tree.end_with_dearest(model);
                 tree.write(joins);
                 *cost = tree.cost();
             }

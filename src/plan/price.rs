@@ -94,7 +94,8 @@ impl Workload {
             Method::Words | Method::Bands => 1.0,
             Method::Residues(lanes) => (self.primes() / lanes as f64).ceil(),
             Method::Points(lanes) => (self.primes() * self.order / lanes as f64).ceil(),
-            Method::Circle => ((self.order + 1.0) / 8.0).ceil(),
+            // Far totals may be mistaken for near ones, which on a wide board spares a third of the points.
+            Method::Circle => ((self.order.min(12.0 + 0.5 * (self.order + self.window)) + 1.0) / 8.0).ceil(),
         }
     }
 

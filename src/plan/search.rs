@@ -15,9 +15,8 @@ use crate::context::Context;
 use crate::deduce::Network;
 use crate::threads;
 
-/// The share of a count's estimated time that the search may take. Estimates run high, so it comes to about a tenth of the
-/// real time.
-const PLANNING_SHARE: f64 = 0.05;
+/// The share of a short count's estimated time that the search may take. A longer one gets less.
+const PLANNING_SHARE: f64 = 0.2;
 pub(crate) const MOST_MOVES: f64 = 4e7;
 /// A greedy tree takes about as long as this many moves for each group.
 const GREEDY_MOVES: usize = 3;
@@ -29,7 +28,7 @@ const HOPELESS_BYTES: f64 = 2e13;
 /// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
 pub(crate) fn moves_worth(Cost { work, .. }: Cost, network: &Network, context: Context) -> f64 {
     let work = work * repeats(network.capacity, context.arithmetic);
-    (PLANNING_SHARE * work.min(200.0 * work.sqrt() * work.sqrt().sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
+    (PLANNING_SHARE * work.min(60.0 * work.sqrt() * work.sqrt().sqrt()) / MOVE_NANOSECONDS).min(MOST_MOVES)
 }
 
 /// Improves `best` for as long as that can pay, and for at most so many moves. A limit leaves the best tree so far.

@@ -119,20 +119,61 @@ impl Tree {
         true
     }
 
-    /// Writes the joins, children first.
-    pub fn write(&self, joins: &mut [Join]) {
-        let mut order = vec![self.nodes.len() - 1];
-        let mut parents_first = Vec::new();
-        while let Some(node) = order.pop() {
-            if node >= self.leaves {
-                parents_first.push(node);
-                order.extend(self.nodes[node].children.map(|child| child as usize));
+    /// Moves the root to just above the dearest join. The tables on the way then cover the other side of their boundaries,
+    /// and have the same live states. But that join now comes when the rest is built, and need keep no dead pair. The tree
+    /// stays as it is if those tables would be much dearer, as longer polynomials can make them.
+    pub fn end_with_dearest(&mut self, model: &CostModel) {
+        let (root, most) = (self.nodes.len() - 1, self.most_pairs());
+        let by_most = |children: Join| {
+            let [a, b] = children.map(|child| child as usize);
+            if most[a] <= most[b] { [a, b] } else { [b, a] }
+        };
+        let ([mut rest, mut inner], mut moved) = (by_most(self.nodes[root].children), self.clone());
+        while self.nodes[root].cost.pairs.max(self.nodes[inner].cost.pairs) < most[inner] {
+            let [beside, onward] = by_most(self.nodes[inner].children);
+            for (node, children) in [(inner, [beside, rest]), (root, [inner, onward])] {
+                let (mut table, [left, right]) =
+                    (Table::default(), children.map(|it| &moved.nodes[it].table));
+                let cost = model.join(left, right, &mut table);
+                moved.nodes[node] = TreeNode { children: children.map(|it| it as u32), table, cost };
             }
+            (rest, inner) = (inner, onward);
         }
+        if moved.cost().work <= 1.5 * self.cost().work {
+            *self = moved;
+        }
+    }
+
+    /// By node: the most pairs of any join up to it.
+    fn most_pairs(&self) -> Vec<f64> {
+        let mut most = vec![0.0; self.nodes.len()];
+        for node in self.parents_first(&most).into_iter().rev() {
+            let below = self.nodes[node].children.map(|child| most[child as usize]);
+            most[node] = below.into_iter().fold(self.nodes[node].cost.pairs, f64::max);
+        }
+        most
+    }
+
+    /// Writes the joins, children first. Of two subtrees the cheaper comes first, since its table then weeds the other's.
+    pub fn write(&self, joins: &mut [Join]) {
+        let parents_first = self.parents_first(&self.most_pairs());
         let mut number: Vec<u32> = (0..self.nodes.len() as u32).collect();
         for (position, &node) in parents_first.iter().rev().enumerate() {
             number[node] = (self.leaves + position) as u32;
             joins[position] = self.nodes[node].children.map(|child| number[child as usize]);
         }
+    }
+
+    /// The joins, depth first, taking the child with more `pairs` before the other.
+    fn parents_first(&self, pairs: &[f64]) -> Vec<usize> {
+        let (mut pending, mut order) = (vec![self.nodes.len() - 1], Vec::new());
+        while let Some(node) = pending.pop() {
+            if node >= self.leaves {
+                let [a, b] = self.nodes[node].children.map(|child| child as usize);
+                order.push(node);
+                pending.extend(if pairs[a] <= pairs[b] { [a, b] } else { [b, a] });
+            }
+        }
+        order
     }
 }

@@ -58,7 +58,7 @@ impl Urn {
         let (values, milestones, interior) = Default::default();
         let mut urn = Self { network, circuit, classes, values, fugacity: None, milestones, interior };
         if job.circuit.products > MOST_PRODUCTS && job.network.total.is_some() {
-            let (mantissa, exponent) = libm::frexp(fugacity::centre(&job, budget)?.0);
+            let (mantissa, exponent) = libm::frexp(fugacity::centre(&job, context)?.0);
             urn.fugacity = Some(UpperBound {
                 mantissa: libm::ldexp(mantissa, FUGACITY_BITS) as u32,
                 exponent: exponent - FUGACITY_BITS,

@@ -204,7 +204,7 @@ impl Counter {
     /// The same, once the circuit is whole, so that little need be guessed.
     pub fn forecast_of_circuit(&self, context: Context) -> Option<Forecast> {
         let ways = Ways::new(&self.network, true, context.budget).ok()?;
-        let work = eval::workload(&Job::new(&ways, &self.circuit, Wanted::Shares), context.budget)?;
+        let work = eval::workload(&Job::new(&ways, &self.circuit, Wanted::Shares), context)?;
         Some(Forecaster::new(&self.network, &self.plan).price(
             &work,
             self.builder.progress.found as f64,

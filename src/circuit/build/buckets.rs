@@ -129,8 +129,11 @@ impl<K: Key> Tables<K> {
         let [larger, smaller] = children.map(|child| context.keys_of(child));
         // Windows are found by going through the component's groups, which only a much larger join repays.
         let looks_ahead = larger.len() > 3 * context.component.groups.len();
-        let lookahead =
-            &if looks_ahead { Lookahead::new(context, index, children) } else { Lookahead::default() };
+        let lookahead = &if looks_ahead {
+            Lookahead::new(context, &self.keys, index, children)
+        } else {
+            Lookahead::default()
+        };
         let buckets = larger.len() / BUCKET_STATES;
         let lasting = self.lasting_slots(context, index, children[0] as usize - context.first_node, buckets);
         let Buckets { larger: by_bucket, smaller: by_offer, offers, joiners, .. } = &mut self.buckets;
