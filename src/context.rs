@@ -28,16 +28,25 @@ pub(crate) struct Context<'a> {
     pub arithmetic: Arithmetic,
     /// Whether `auto` stays exact for about a minute, and not only for seconds.
     pub prefers_exact: bool,
+    /// The whole time limit, by which a plan can be judged without reading the clock.
+    pub most_nanoseconds: f64,
 }
 
 impl<'a> Context<'a> {
     /// For an exact count on one thread.
     pub fn exact(budget: &'a Budget) -> Self {
-        Self { budget, parallel: false, seed: 0, arithmetic: Arithmetic::Exact, prefers_exact: true }
+        Self {
+            budget,
+            parallel: false,
+            seed: 0,
+            arithmetic: Arithmetic::Exact,
+            prefers_exact: true,
+            most_nanoseconds: f64::INFINITY,
+        }
     }
 
     pub fn within<'b>(self, budget: &'b Budget) -> Context<'b> {
-        let Self { parallel, seed, arithmetic, prefers_exact, .. } = self;
-        Context { budget, parallel, seed, arithmetic, prefers_exact }
+        let Self { parallel, seed, arithmetic, prefers_exact, most_nanoseconds, .. } = self;
+        Context { budget, parallel, seed, arithmetic, prefers_exact, most_nanoseconds }
     }
 }

@@ -145,6 +145,7 @@ impl Options {
             seed: self.plan_seed.into(),
             arithmetic: self.arithmetic,
             prefers_exact,
+            most_nanoseconds: self.time_limit.map_or(f64::INFINITY, |limit| limit.as_nanos() as f64),
         }
     }
 }

@@ -24,6 +24,8 @@ const GREEDY_MOVES: usize = 3;
 const TREES_AT_ONCE: usize = 32;
 /// Rounds gain less and less, so a plan that still needs so many bytes after the first few will never fit anywhere.
 const HOPELESS_BYTES: f64 = 2e13;
+/// Nor will one end in time that, a few rounds later, is still priced at so many times the limit.
+const HOPELESS_WORK: f64 = 100.0;
 
 /// The moves that a plan of this cost is worth. The estimates of long counts run ever higher.
 pub(crate) fn moves_worth(Cost { work, .. }: Cost, network: &Network, context: Context) -> f64 {
@@ -51,7 +53,8 @@ pub(super) fn improve(
             *best = rival;
         }
         (spent, passes) = (spent + moves, 2 * passes);
-        let is_hopeless = passes > 200 && best.cost().bytes > HOPELESS_BYTES;
+        let is_hopeless = passes > 200 && best.cost().bytes > HOPELESS_BYTES
+            || passes > 1000 && best.cost().work > HOPELESS_WORK * context.most_nanoseconds;
         if is_hopeless
             || spent + 2.0 * moves > moves_worth(best.cost(), model.network, context).min(most_moves)
         {

@@ -69,7 +69,11 @@ impl Splittable {
         let (mut counter, budget) =
             (Counter::default(), &Options { memory_limit: 2 << 30, ..options.clone() }.budget());
         let Some(problem) = &self.0 else { return Ok(Parts::default()) };
-        let context = Context { arithmetic: Arithmetic::Exact, ..options.context(problem, budget) };
+        let context = Context {
+            arithmetic: Arithmetic::Exact,
+            most_nanoseconds: f64::INFINITY,
+            ..options.context(problem, budget)
+        };
         if !counter.sketch(problem, &[], None, context)? {
             return Ok(Parts::default());
         }
