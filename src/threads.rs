@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
@@ -68,6 +69,23 @@ pub(crate) fn try_map<T: Send, R: Send, E: Send>(
         return Vec::from_iter(parts).into_par_iter().with_max_len(1).map(work).collect();
     }
     parts.into_iter().map(work).collect()
+}
+
+/// As [`try_map`] on up to `workers` threads, for parts that each need a large buffer. A worker keeps its own, and takes the
+/// next part whenever it is free.
+pub(crate) fn try_map_with<T: Sync, B: Default, R: Send, E: Send>(
+    workers: usize,
+    parts: &[T],
+    work: impl Fn(&mut B, &T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let next = AtomicUsize::new(0);
+    let serve = |_| {
+        let mut buffer = B::default();
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&at| at < parts.len());
+        taken.map(|at| Ok((at, work(&mut buffer, &parts[at])?))).collect::<Result<Vec<_>, E>>()
+    };
+    let done = BTreeMap::from_iter(try_map(workers > 1, 0..workers, serve)?.into_iter().flatten());
+    Ok(done.into_values().collect())
 }
 
 struct Outbox<R, E, F> {

@@ -91,33 +91,24 @@ pub(super) fn evaluate(
         return Ok(None);
     }
     let uses = Uses::new(job, copies > 1, meter)?;
-    let in_turn = |passes: &[usize]| {
-        let mut values = Vec::new();
-        let pass = |&pass: &usize| {
-            let exponents: [u32; LANES] = from_fn(|lane| (pass * LANES + lane) as u32);
-            let lanes = |power: u32, radius: &dyn Fn(u32) -> f64| {
-                let angle = |exponent: u32| {
-                    TAU * (u64::from(exponent) * u64::from(power) % u64::from(order)) as f64
-                        / f64::from(order)
-                };
-                ComplexLanes(
-                    [libm::cos, libm::sin].map(|part| exponents.map(|it| part(angle(it)) * radius(it))),
-                )
+    let pass = |values: &mut Vec<_>, &pass: &usize| {
+        let exponents: [u32; LANES] = from_fn(|lane| (pass * LANES + lane) as u32);
+        let lanes = |power: u32, radius: &dyn Fn(u32) -> f64| {
+            let angle = |exponent: u32| {
+                TAU * (u64::from(exponent) * u64::from(power) % u64::from(order)) as f64 / f64::from(order)
             };
-            // A point stands for its conjugate too, unless it is real; and one past the half way stands for nothing.
-            let share = |it: u32| {
-                f64::from(u8::from(2 * it <= order) + u8::from(it > 0 && 2 * it < order)) / f64::from(order)
-            };
-            let first = lanes(order - job.window.mines.start % order, &share);
-            let place = Place { point: lanes(1, &|_| fugacity), inverse: lanes(order - 1, &|_| 1.0), first };
-            let weights =
-                weights.iter().map(|&weight| ComplexLanes([[weight; LANES], [0.0; LANES]])).collect();
-            points::pass(job, (&Complexes, &uses, meter), (place, 0), weights, &mut values)
+            ComplexLanes([libm::cos, libm::sin].map(|part| exponents.map(|it| part(angle(it)) * radius(it))))
         };
-        passes.iter().map(pass).collect::<Result<Vec<_>, Limit>>()
+        // A point stands for its conjugate too, unless it is real; and one past the half way stands for nothing.
+        let share = |it: u32| {
+            f64::from(u8::from(2 * it <= order) + u8::from(it > 0 && 2 * it < order)) / f64::from(order)
+        };
+        let first = lanes(order - job.window.mines.start % order, &share);
+        let place = Place { point: lanes(1, &|_| fugacity), inverse: lanes(order - 1, &|_| 1.0), first };
+        let weights = weights.iter().map(|&weight| ComplexLanes([[weight; LANES], [0.0; LANES]])).collect();
+        points::pass(job, (&Complexes, &uses, meter), (place, 0), weights, values)
     };
-    let all = Vec::from_iter(0..passes(order));
-    let passes = threads::try_map(copies > 1, all.chunks(all.len().div_ceil(copies)), in_turn)?.concat();
+    let passes = threads::try_map_with(copies, &Vec::from_iter(0..passes(order)), pass)?;
     let sum = |at: usize| passes.iter().flat_map(|(_, results)| results[at].0[0]).sum();
     let results: Vec<f64> = (0..passes[0].1.len()).map(sum).collect();
     let factors = f64::from(circuit.mines().end + order) + 2.0 * weights.len() as f64;

@@ -243,19 +243,13 @@ impl ExactJob<'_> {
         meter: &Meter,
     ) -> Result<Residues, Limit> {
         let primes = primes(1, 2 * WORDS * passes);
-        let in_turn = |primes: &[u32]| {
-            let (mut numbers, mut residues) = (Numbers::default(), Vec::new());
-            for primes in primes.chunks(2 * WORDS) {
-                let results =
-                    self.in_ring(&Packed::<WORDS, A>::new(|lane| primes[lane]), meter, &mut numbers)?;
-                residues.extend(
-                    (0..2 * WORDS).map(|lane| Vec::from_iter(results.iter().map(|it| it.lane(lane)))),
-                );
-            }
-            Ok(residues)
+        let pass = |numbers: &mut Numbers<_>, primes: &&[u32]| {
+            let results = self.in_ring(&Packed::<WORDS, A>::new(|lane| primes[lane]), meter, numbers)?;
+            Ok(Vec::from_iter(
+                (0..2 * WORDS).map(|lane| Vec::from_iter(results.iter().map(|it| it.lane(lane)))),
+            ))
         };
-        let residues =
-            threads::try_map(copies > 1, primes.chunks(2 * WORDS * passes.div_ceil(copies)), in_turn)?;
+        let residues = threads::try_map_with(copies, &Vec::from_iter(primes.chunks(2 * WORDS)), pass)?;
         Ok((primes, residues.into_iter().flatten().collect()))
     }
 }

@@ -4,6 +4,8 @@
 //! the root's polynomial, added to those whose degrees differ from its own by a multiple of the root's order. The
 //! order is the least that leaves each coefficient in the window by itself.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::exact::{ExactJob, Residues};
 use super::job::{Filling, Rows};
 use super::ring::{Alignment, Packed, PointRing, Ring, power, primes, root_of_unity};
@@ -30,47 +32,36 @@ pub(super) fn residues<const WORDS: usize, A: Alignment>(
     let roots = Vec::from_iter(primes.iter().map(|&prime| root_of_unity(order, prime)));
     let points =
         Vec::from_iter((0..count).flat_map(|prime| (0..order).map(move |exponent| (prime, exponent))));
-    let add = |sums: &mut Vec<u32>, prime: usize, terms: &mut dyn ExactSizeIterator<Item = u32>| {
-        sums.resize(sums.len().max(terms.len()), 0);
-        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = (*sum + term) % primes[prime]);
-    };
     let uses = Uses::new(job, copies > 1, meter)?;
-    let in_turn = |points: &[(usize, u32)]| {
-        let (mut values, mut sums) = (Vec::new(), vec![Vec::new(); count]);
-        for points in points.chunks(2 * WORDS) {
-            // Lanes that are left over repeat a point, and are not added.
-            let point = |lane: usize| points[lane % points.len()];
-            let ring = Packed::<WORDS, A>::new(|lane| primes[point(lane).0]);
-            let lanes = |value: &dyn Fn(u32, u32, u32) -> u32| {
-                ring.of(|lane| value(roots[point(lane).0], point(lane).1, primes[point(lane).0]))
-            };
-            let first = job.window.mines.start % order;
-            let place = Place {
-                point: lanes(&power),
-                inverse: lanes(&|root, exponent, prime| power(root, order - exponent, prime)),
-                first: ring.product(
-                    &lanes(&|root, exponent, prime| {
-                        power(power(root, order - exponent, prime), first, prime)
-                    }),
-                    &lanes(&|_, _, prime| power(order, prime - 2, prime)),
-                ),
-            };
-            let (_, results) =
-                pass(job, (&ring, &uses, meter), (place, 1), exact.weights_in(&ring), &mut values)?;
-            for (lane, &(prime, _)) in points.iter().enumerate() {
-                add(&mut sums[prime], prime, &mut results.iter().map(|it| it.lane(lane)));
-            }
+    // Sums of residues are the same in any order.
+    let residues = Mutex::new(vec![Vec::new(); count]);
+    let add_pass = |values: &mut Vec<_>, points: &&[(usize, u32)]| {
+        // Lanes that are left over repeat a point, and are not added.
+        let point = |lane: usize| points[lane % points.len()];
+        let ring = Packed::<WORDS, A>::new(|lane| primes[point(lane).0]);
+        let lanes = |value: &dyn Fn(u32, u32, u32) -> u32| {
+            ring.of(|lane| value(roots[point(lane).0], point(lane).1, primes[point(lane).0]))
+        };
+        let first = job.window.mines.start % order;
+        let place = Place {
+            point: lanes(&power),
+            inverse: lanes(&|root, exponent, prime| power(root, order - exponent, prime)),
+            first: ring.product(
+                &lanes(&|root, exponent, prime| power(power(root, order - exponent, prime), first, prime)),
+                &lanes(&|_, _, prime| power(order, prime - 2, prime)),
+            ),
+        };
+        let (_, results) = pass(job, (&ring, &uses, meter), (place, 1), exact.weights_in(&ring), values)?;
+        let mut residues = residues.lock().unwrap_or_else(PoisonError::into_inner);
+        for (lane, &(prime, _)) in points.iter().enumerate() {
+            residues[prime].resize(results.len(), 0);
+            let sums = residues[prime].iter_mut().zip(&results);
+            sums.for_each(|(sum, term)| *sum = (*sum + term.lane(lane)) % primes[prime]);
         }
-        Ok(sums)
+        Ok(())
     };
-    let share = points.len().div_ceil(2 * WORDS).div_ceil(copies) * 2 * WORDS;
-    let mut residues = vec![Vec::new(); count];
-    for sums in threads::try_map(copies > 1, points.chunks(share), in_turn)? {
-        sums.into_iter()
-            .enumerate()
-            .for_each(|(prime, sums)| add(&mut residues[prime], prime, &mut sums.into_iter()));
-    }
-    Ok((primes, residues))
+    threads::try_map_with(copies, &Vec::from_iter(points.chunks(2 * WORDS)), add_pass)?;
+    Ok((primes, residues.into_inner().unwrap_or_else(PoisonError::into_inner)))
 }
 
 /// Where a pass evaluates.
