@@ -69,7 +69,9 @@ def main() -> None:
                 # Two counts that share nothing show what the machine's second core is worth.
                 with ProcessPoolExecutor(2) as pool:
                     both = [pool.submit(run, args.programs[1], *count, "--threads=1") for _ in range(2)]
-                gains["a second process"].append(sum(new.wall_seconds / it.result().wall_seconds for it in both))
+                gains["a second process"].append(
+                    sum(new.wall_seconds / it.result().wall_seconds for it in both)
+                )
             times = f"{old.seconds:.2f} | {new.seconds:.2f} | {gains['time'][-1]:.1f}x"
             print(f"| {board.stem} | {times} | {old.mebibytes:.0f} | {new.mebibytes:.0f} |", flush=True)
     for what, ratios in gains.items():

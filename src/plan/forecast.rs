@@ -11,8 +11,8 @@ use crate::deduce::Network;
 
 /// What the time of a count, and the pairs of a circuit that is not built, have turned out to be for each unit that is
 /// worked out here. `benchmarks/python/forecasts.py` fits both.
-const TIME_SCALE: f64 = 1.03;
-const PAIRS_SCALE: f64 = 0.87;
+const TIME_SCALE: f64 = 0.75;
+const PAIRS_SCALE: f64 = 1.0;
 /// The real time of an evaluation, for each unit of [`Workload::nanoseconds`].
 const EVALUATION_NANOSECONDS: f64 = 1.5;
 /// No cut makes a table smaller than about so many pairs.
