@@ -12,6 +12,10 @@ pub(crate) fn reserve<T>(buffer: &mut Vec<T>, extra: usize) -> Result<(), Limit>
     buffer.try_reserve_exact(extra + buffer.len() / 8 + 1024).map_err(|_| Limit::Memory)?;
     #[cfg(target_os = "linux")]
     use_huge_pages(buffer.as_ptr().addr(), buffer.capacity() * size_of::<T>());
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if buffer.capacity() * size_of::<T>() >= 32 << 20 {
+        give_back();
+    }
     Ok(())
 }
 
@@ -30,6 +34,15 @@ fn use_huge_pages(start: usize, bytes: usize) {
             )
         };
     }
+}
+
+/// Returns freed memory to the system. The GNU allocator keeps what a buffer leaves behind as it grows, which a larger one
+/// cannot use, and which no limit counts.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn give_back() {
+    // SAFETY: this touches only memory that is free, and any thread may call it at any time.
+    unsafe { libc::malloc_trim(0) };
 }
 
 /// Makes `buffer` hold `len` copies of `value`.

@@ -6,7 +6,7 @@ use super::passes::{Numbers, Passes};
 use super::ring::{Existence, Ring};
 use super::{Count, Meter, Ways, Window, points};
 use crate::budget::{Budget, Limit};
-use crate::circuit::Circuit;
+use crate::circuit::{Circuit, Node};
 use crate::deduce::Network;
 use crate::plan::Workload;
 
@@ -163,10 +163,17 @@ impl<'a> Job<'a> {
         let (first, roots) = (circuit.nodes[nodes.start].states.start as usize, circuit.roots(nodes));
         let coefficients = circuit.spans[roots.end - 1].range().end - circuit.spans[first].at as usize;
         let pairs = circuit.pair_starts[roots.end] - circuit.pair_starts[first];
+        let smaller = |node: &Node| Some(circuit.nodes[node.children()?[1] as usize].states.len);
+        let summed = if pairs < 1 << 20 {
+            None
+        } else {
+            circuit.nodes[nodes.clone()].iter().filter_map(smaller).max()
+        };
         Workload {
             nodes: nodes.len() as f64,
-            // The values at points are placed by the states' own numbers.
-            states: roots.end as f64,
+            // The values at points are placed by the states' own numbers. The pass down also holds a few sums for each
+            // state of a join's smaller child.
+            states: roots.end as f64 + 4.0 * f64::from(summed.unwrap_or(0)),
             pairs: pairs.into(),
             coefficients: coefficients as f64 + circuit.widest_join.min(coefficients) as f64,
             products: if *nodes == circuit.all_nodes() { circuit.products as f64 } else { pairs.into() },

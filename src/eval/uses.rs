@@ -61,7 +61,7 @@ impl Uses {
         for (states, pieces) in &self.0 {
             let [mut left, right, parent] =
                 values.get_disjoint_mut(states.clone()).expect("nodes share no state");
-            let work =
+            let mut work =
                 pieces.iter().filter_map(|piece| Some((piece, left.split_off_mut(..piece.states.len())?)));
             let gather = |(piece, left): (&Piece, &mut [R::Number])| {
                 vectorised_for::<R::Number, _>(
@@ -69,17 +69,27 @@ impl Uses {
                     || piece.gather(ring, meter, left, (right, parent)),
                 )
             };
-            let sums = threads::try_map(meter.parallel && pieces.len() > 1, work, gather)?;
-            right.clone_from_slice(&sums[0]);
-            vectorised_for::<R::Number, _>(
-                #[inline(always)]
-                || {
-                    let one = ring.small(1);
-                    for (state, more) in sums[1..].iter().flat_map(|more| more.iter().enumerate()) {
-                        ring.add_product(&mut right[state], more, &one);
+            // Each piece has sums for all of the smaller child, so no more are held than the threads can work on.
+            let (at_once, mut total) = (if meter.parallel { threads::pool_size() } else { 1 }, Vec::new());
+            for _ in (0..pieces.len()).step_by(at_once) {
+                let is_shared = at_once > 1 && pieces.len() > 1;
+                for more in threads::try_map(is_shared, work.by_ref().take(at_once), gather)? {
+                    if total.is_empty() {
+                        total = more;
+                        continue;
                     }
-                },
-            );
+                    vectorised_for::<R::Number, _>(
+                        #[inline(always)]
+                        || {
+                            let one = ring.small(1);
+                            for (sum, term) in total.iter_mut().zip(&more) {
+                                ring.add_product(sum, term, &one);
+                            }
+                        },
+                    );
+                }
+            }
+            right.clone_from_slice(&total);
         }
         Ok(())
     }
